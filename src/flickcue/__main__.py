@@ -1,0 +1,3 @@
+from flickcue.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The command line. Heavy imports wait inside the commands, to keep --help quick."""

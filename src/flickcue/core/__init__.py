@@ -1,0 +1,1 @@
+"""Recordings and everything that recognises them. No files, sockets or clocks."""

@@ -1,0 +1,35 @@
+"""What recognising and spotting give back."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The answer for one cut gesture."""
+
+    label: str | None  # None when refused
+    confidence: float  # 0 to 1; a gesture is taken from 0.5 up
+    reason: str  # in the user's words
+    nearest: str | None = None  # the closest gesture, even when refused
+
+
+@dataclass(frozen=True, slots=True)
+class Detection:
+    """A gesture found in a stream. Times are seconds on the stream's own clock."""
+
+    label: str
+    start: float
+    end: float
+    fired_at: float  # the last sample that was needed to decide
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class NearMiss:
+    """A stretch of a stream that came close to a gesture and did not fire."""
+
+    nearest: str
+    start: float
+    end: float
+    confidence: float
+    reason: str

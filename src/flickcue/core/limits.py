@@ -1,0 +1,11 @@
+"""Past these, flickcue refuses quickly and names the limit."""
+
+MIN_TAKE_ROWS = 5
+MAX_TAKE_SECONDS = 30.0
+MIN_RATE_HZ = 8.0
+MAX_RATE_HZ = 4000.0
+MAX_GESTURES = 500
+MAX_TAKES = 10_000
+MAX_NAME_LENGTH = 100
+MAX_FILE_BYTES = 2 * 1024**3
+MAX_MESSAGE_BYTES = 1024**2

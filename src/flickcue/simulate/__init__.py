@@ -1,0 +1,1 @@
+"""A physical model of a moving hand, for the demo, the tests and pretraining."""

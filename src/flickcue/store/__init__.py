@@ -1,0 +1,6 @@
+"""The gesture set: one SQLite file of takes as they were recorded."""
+
+from flickcue.store.contents import Contents, Take
+from flickcue.store.gesture_set import Added, GestureSet
+
+__all__ = ["Added", "Contents", "GestureSet", "Take"]

@@ -1,0 +1,43 @@
+"""What a gesture set holds at one moment."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from flickcue.core.errors import NotTaughtError
+from flickcue.core.recording import Recording
+
+if TYPE_CHECKING:
+    from flickcue.core.recognizer import Recognizer
+
+
+@dataclass(frozen=True)
+class Take:
+    id: int  # stays the same for as long as the take is in the set
+    gesture: str
+    recording: Recording
+
+
+@dataclass(frozen=True)
+class Contents:
+    revision: int  # differs whenever the contents do
+    takes: list[Take]  # oldest first
+    everyday: list[Recording]  # ordinary movement, from calibration
+    nothing: list[Recording]  # stretches of which the user said "that was nothing"
+    sensitivity: float
+    gesture_sensitivity: dict[str, float]
+    false_triggers_per_hour: float
+
+    @property
+    def gestures(self) -> dict[str, int]:
+        """Each gesture's name and number of takes, in the order they were first taught."""
+        return dict(Counter(take.gesture for take in self.takes))
+
+    def recognizer(self) -> "Recognizer":
+        """The default recogniser, taught everything here."""
+        from flickcue.core.recognizer import Recognizer
+
+        if not self.takes:
+            raise NotTaughtError("The gesture set is empty. Teach a gesture first: flickcue teach NAME FILE")
+        model = Recognizer(self.sensitivity, self.gesture_sensitivity, self.false_triggers_per_hour)
+        return model.fit([take.recording for take in self.takes], everyday=self.everyday, nothing=self.nothing)

@@ -1,0 +1,136 @@
+"""Reading and changing a gesture set. Each change is one transaction and one step of undo."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from flickcue.core import settings
+from flickcue.core.errors import SetError
+from flickcue.core.names import gesture_name
+from flickcue.core.recording import Recording
+from flickcue.core.takes import check_size, check_take, recordings
+from flickcue.store import rows
+from flickcue.store.contents import Contents, Take
+from flickcue.store.database import reading, writing
+from flickcue.store.history import Change, revision, undo_latest
+
+
+class Added(NamedTuple):
+    takes: int
+    everyday: int
+    already_there: int
+
+
+class GestureSet:
+    """A file of takes. It is created by the first change, and any number of threads and processes may share it."""
+
+    def __init__(self, path: str | PathLike[str] = "gestures.db") -> None:
+        self.path = Path(path)
+
+    def revision(self) -> int:
+        """A cheap way to see whether the set has changed: compare it with `Contents.revision`."""
+        with reading(self.path) as database:
+            return revision(database)
+
+    def load(self) -> Contents:
+        with reading(self.path) as database:
+            gestures = database.execute("SELECT name, sensitivity FROM gestures WHERE removed IS NULL").fetchall()
+            chosen = dict(database.execute("SELECT name, value FROM settings WHERE removed IS NULL"))
+            takes = database.execute(
+                f"SELECT r.id, name, {rows.COLUMNS} FROM recordings r JOIN gestures g ON g.id = gesture "
+                "WHERE r.removed IS NULL AND g.removed IS NULL ORDER BY r.id"
+            )
+            return Contents(
+                revision=revision(database),
+                takes=[Take(id_, name, rows.decoded(a, t, x, g, name)) for id_, name, a, t, x, g in takes],
+                everyday=_recordings(database, "everyday"),
+                nothing=_recordings(database, "nothing"),
+                sensitivity=chosen.get("sensitivity", settings.DEFAULT_SENSITIVITY),
+                gesture_sensitivity={name: value for name, value in gestures if value is not None},
+                false_triggers_per_hour=chosen.get("budget", settings.DEFAULT_FALSE_TRIGGERS_PER_HOUR),
+            )
+
+    def teach(self, name: str, takes: Iterable[Recording]) -> Added:
+        """Add takes of one gesture. This is also how to say "that was X"."""
+        return self.add([take.labelled(name) for take in recordings(takes)], summary=f"teach {gesture_name(name)}")
+
+    def add(self, takes: Sequence[Recording], everyday: Sequence[Recording] = (), summary: str = "import") -> Added:
+        """Add labelled takes and ordinary movement, all or none. What is already there is not added again."""
+        names = [gesture_name(take.label or "") for take in takes]
+        check_size(len(set(names)), len(takes))
+        for number, (take, name) in enumerate(zip(takes, names, strict=True), 1):
+            check_take(take, f"Take {number} of {name}")
+        with self._change(summary) as change:
+            ids = {name: change.gesture_id(name, create=True) for name in dict.fromkeys(names)}
+            new_takes = sum(change.keep("take", take, ids[name]) for take, name in zip(takes, names, strict=True))
+            new_everyday = sum(change.keep("everyday", recording) for recording in everyday)
+            count = "SELECT count(DISTINCT gesture), count(gesture) FROM recordings WHERE removed IS NULL"
+            check_size(*change.database.execute(count).fetchone())
+        return Added(new_takes, new_everyday, len(takes) + len(everyday) - new_takes - new_everyday)
+
+    def calibrate(self, everyday: Sequence[Recording], false_triggers_per_hour: float | None = None) -> None:
+        """Keep recordings of ordinary movement, and optionally the budget to hold them to."""
+        if false_triggers_per_hour is not None:
+            settings.check_budget(false_triggers_per_hour)
+        with self._change("calibrate") as change:
+            for recording in everyday:
+                change.keep("everyday", recording)
+            if false_triggers_per_hour is not None:
+                change.put_setting("budget", false_triggers_per_hour)
+
+    def forget_calibration(self) -> None:
+        with self._change("forget the calibration") as change:
+            change.remove("recordings", "kind = 'everyday'")
+
+    def mark_nothing(self, recording: Recording) -> None:
+        """Say "that was nothing" of a stretch that fired."""
+        check_take(recording, "That stretch")
+        with self._change("that was nothing") as change:
+            change.keep("nothing", recording)
+
+    def set_sensitivity(self, value: float, gesture: str | None = None) -> None:
+        """From 0 (strict) to 1 (eager), for one gesture or for all that have no value of their own."""
+        settings.check_sensitivity(value)
+        with self._change(f"set the sensitivity of {gesture or 'the set'} to {value:g}") as change:
+            if gesture is None:
+                change.put_setting("sensitivity", value)
+            else:
+                change.amend_gesture(change.gesture_id(gesture), sensitivity=value)
+
+    def rename(self, old: str, new: str) -> None:
+        new = gesture_name(new)
+        with self._change(f"rename {old} to {new}") as change:
+            gesture = change.gesture_id(old)
+            if new in change.gesture_ids():
+                raise SetError(f"There is already a gesture called {new!r}. Forget it first, or choose another name.")
+            change.amend_gesture(gesture, name=new)
+
+    def forget(self, name: str) -> None:
+        with self._change(f"forget {name}") as change:
+            change.remove("recordings", "gesture = ?", change.gesture_id(name))
+
+    def forget_take(self, take_id: int) -> None:
+        """Remove one take, and with the last one its gesture."""
+        with self._change("forget a take") as change:
+            if not change.remove("recordings", "kind = 'take' AND id = ?", take_id):
+                raise SetError(f"There is no take {take_id} in {self.path}.")
+
+    def undo(self) -> str:
+        """Take back the latest change, and say what it was."""
+        with writing(self.path) as database:
+            return undo_latest(database)
+
+    @contextmanager
+    def _change(self, summary: str) -> Iterator[Change]:
+        with writing(self.path) as database:
+            change = Change(database, summary)
+            yield change
+            change.finish()
+
+
+def _recordings(database: sqlite3.Connection, kind: str) -> list[Recording]:
+    query = f"SELECT {rows.COLUMNS} FROM recordings WHERE removed IS NULL AND kind = ? ORDER BY id"
+    return [rows.decoded(*row) for row in database.execute(query, [kind])]
