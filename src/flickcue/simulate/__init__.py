@@ -1,1 +1,6 @@
 """A physical model of a moving hand, for the demo, the tests and pretraining."""
+
+from flickcue.simulate.commands import DVD_COMMANDS
+from flickcue.simulate.person import Event, Person
+
+__all__ = ["DVD_COMMANDS", "Event", "Person"]
