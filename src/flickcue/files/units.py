@@ -1,0 +1,84 @@
+"""Units as people spell them, and their size in SI. Light enough for a live line reader."""
+
+import math
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from flickcue.core.errors import SettingError
+from flickcue.core.recording import GRAVITY
+
+
+class Unit(NamedTuple):
+    quantity: str  # accel, gyro or time
+    name: str
+    factor: float  # a value times this is in m/s², rad/s or s
+
+
+METRES = Unit("accel", "m/s²", 1.0)
+G = Unit("accel", "g", GRAVITY)
+MILLI_G = Unit("accel", "mg", GRAVITY / 1000)
+RADIANS = Unit("gyro", "rad/s", 1.0)
+DEGREES = Unit("gyro", "deg/s", math.pi / 180)
+SECONDS = Unit("time", "s", 1.0)
+MILLISECONDS = Unit("time", "ms", 1e-3)
+MICROSECONDS = Unit("time", "µs", 1e-6)
+NANOSECONDS = Unit("time", "ns", 1e-9)
+
+# Matched against lower case without spaces or punctuation. U+FFFD is what is left of a ², ° or µ saved in another
+# encoding.
+_SECOND = "(?:s|secs?|seconds?)"
+_PER_SECOND = f"(?:/|per|p)?{_SECOND}1?"
+_PER_SECOND_SQUARED = f"(?:/|per|p)?{_SECOND}(?:â?2|/?s|sq|squared|\ufffd+)"
+_DEGREE = "(?:d|degs?|degrees?|â?°|o|\ufffd+)"
+_SPELLINGS = {
+    METRES: f"(?:m|meters?|metres?){_PER_SECOND_SQUARED}",
+    Unit("accel", "cm/s²", 0.01): f"cm{_PER_SECOND_SQUARED}",
+    Unit("accel", "mm/s²", 0.001): f"mm{_PER_SECOND_SQUARED}",
+    Unit("accel", "ft/s²", 0.3048): f"ft{_PER_SECOND_SQUARED}",
+    G: "gs?|gn|gforce",
+    MILLI_G: "mg|millig",
+    SECONDS: _SECOND,
+    MILLISECONDS: f"m{_SECOND}|millis?|milli{_SECOND}",
+    MICROSECONDS: f"(?:u|â?μ|\ufffd+){_SECOND}|micros?|micro{_SECOND}",
+    NANOSECONDS: f"n{_SECOND}|nanos?|nano{_SECOND}",
+    Unit("time", "min", 60.0): "mins?|minutes?",
+    RADIANS: f"(?:rads?|radians?){_PER_SECOND}",
+    Unit("gyro", "mrad/s", 0.001): f"mrad{_PER_SECOND}",
+    DEGREES: f"{_DEGREE}{_PER_SECOND}|\\?/s",
+    Unit("gyro", "mdeg/s", DEGREES.factor / 1000): f"m{_DEGREE}{_PER_SECOND}",
+    Unit("gyro", "rpm", math.tau / 60): "rpm|rev/min",
+    Unit("gyro", "rev/s", math.tau): f"(?:rev|rot){_PER_SECOND}",
+}
+_COUNTS = re.compile(r"(\d{1,9}(?:\.\d+)?) *(?:lsb|counts?)? *(?:/|per) *(.+)", re.IGNORECASE)
+_CHOICES = {
+    "accel": "acceleration. Use m/s2, g or mg, or raw counts per unit such as 16384/g",
+    "gyro": "rotation. Use rad/s or deg/s, or raw counts per unit such as 131/dps",
+}
+
+
+@lru_cache(maxsize=1024)
+def unit_named(text: str) -> Unit | None:
+    """The unit that `text` spells, such as "m/s^2", "°/s", "ms" or "16384/g" (counts per g); None if it is none."""
+    if counts := _COUNTS.fullmatch(text.strip()):
+        unit = _plain_unit(counts[2])
+        return counts_per(float(counts[1]), unit) if unit and float(counts[1]) else None
+    return _plain_unit(text)
+
+
+def chosen_unit(text: str, quantity: str) -> Unit:
+    """The unit of "accel" or "gyro" that a user asked for."""
+    unit = unit_named(text)
+    if unit is None or unit.quantity != quantity:
+        raise SettingError(f"{text!r} is not a unit of {_CHOICES[quantity]}.")
+    return unit
+
+
+def counts_per(counts: float, unit: Unit) -> Unit:
+    return Unit(unit.quantity, f"counts, {counts:g} per {unit.name}", unit.factor / counts)
+
+
+def _plain_unit(text: str) -> Unit | None:
+    bare = re.sub(r"[\s_^*.·⋅()\-−]", "", unicodedata.normalize("NFKC", text).lower())
+    return next((unit for unit, spelling in _SPELLINGS.items() if re.fullmatch(spelling, bare)), None)
