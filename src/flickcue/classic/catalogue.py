@@ -1,0 +1,77 @@
+"""Methods by the names that --method takes, such as `cluster` or `cluster:n_symbols=20,sensors=gyro`."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from flickcue.classic.hiesey import KHMM, ClusterHMM, ClusterMatching
+from flickcue.classic.mantyjarvi import NoisyHMM
+from flickcue.classic.method import PaperMethod
+from flickcue.core.errors import NotTaughtError, SettingError, suggestion
+from flickcue.core.estimator import GestureClassifier
+from flickcue.core.recording import Recording
+
+DEFAULT = "default"
+METHODS: dict[str, type[PaperMethod[Any]]] = {
+    "hmm": NoisyHMM,
+    "khmm": KHMM,
+    "cluster-hmm": ClusterHMM,
+    "cluster": ClusterMatching,
+}
+
+
+class StoredTake(Protocol):
+    @property
+    def gesture(self) -> str: ...
+    @property
+    def recording(self) -> Recording: ...
+
+
+class Contents(Protocol):
+    """What is needed here of a gesture set's contents."""
+
+    @property
+    def takes(self) -> Sequence[StoredTake]: ...
+    def recognizer(self) -> GestureClassifier: ...
+
+
+def recognizer(method: str, contents: Contents) -> GestureClassifier:
+    """`method`, taught everything in a gesture set."""
+    name, settings = _parsed(method)
+    if name == DEFAULT:
+        if settings:
+            raise SettingError("The default method takes its settings from the gesture set: flickcue sensitivity")
+        return contents.recognizer()
+    model = untaught(method)
+    if not contents.takes:
+        raise NotTaughtError("The gesture set is empty. Teach a gesture first: flickcue teach NAME FILE")
+    return model.fit([take.recording for take in contents.takes], [take.gesture for take in contents.takes])
+
+
+def untaught(method: str) -> GestureClassifier:
+    """`method` with its settings, ready for `fit`."""
+    name, settings = _parsed(method)
+    if name == DEFAULT:
+        from flickcue.core.recognizer import Recognizer
+
+        return Recognizer().set_params(**settings)
+    model = METHODS[name]().set_params(**settings)
+    model.check_settings()
+    return model
+
+
+def _parsed(method: str) -> tuple[str, dict[str, Any]]:
+    name, _, settings = (part.strip() for part in method.lower().partition(":"))
+    if name != DEFAULT and name not in METHODS:
+        raise SettingError(f"There is no method {name!r}. {suggestion(name, [DEFAULT, *METHODS])}")
+    return name, dict(_setting(text) for text in settings.split(",") if text.strip())
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise SettingError(f"Write a method's settings as NAME=VALUE, as in cluster:n_symbols=20; not {name!r}.")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
