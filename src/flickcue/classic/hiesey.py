@@ -1,6 +1,7 @@
 """Hiesey, Mellina and Dar 2011: one codebook for all gestures or one each, with an HMM or without."""
 
 from dataclasses import KW_ONLY, dataclass
+from statistics import median
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,8 +9,11 @@ import numpy as np
 from flickcue.classic.codebook import Codebook
 from flickcue.classic.hmm import HMM, Sequences, left_to_right
 from flickcue.classic.method import MAX_ITERATIONS, MAX_STATES, SMOOTHING, Model, PaperMethod
-from flickcue.classic.signals import TINY, Sensors, Signals, channels
+from flickcue.classic.signals import TINY, Sensors, Signals, channels, sound
+from flickcue.classic.sliding import Target, slide
+from flickcue.core.answers import Detection
 from flickcue.core.recording import Floats, Recording
+from flickcue.core.takes import recordings
 
 Combination = Literal["product", "joint"]
 
@@ -97,8 +101,30 @@ class ClusterHMM(_MethodWithHMM[ClusteredHMM]):
         return np.asarray(-np.log(np.maximum(-likelihood, TINY)) - misfit)  # ranks as likelihood * fit does
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class ClusterMatching(_Method[Codebook]):
-    """A codebook a gesture, and the closest fit wins. The order of a take's rows plays no part."""
+    """A codebook a gesture, and the closest fit wins. The order of a take's rows plays no part.
+
+    threshold: for `spot`, how far a window may be from a gesture's centroids, as a share of their variance.
+    """
+
+    threshold: float = 0.3
+
+    def spot(self, stream: Recording) -> list[Detection]:
+        """Every gesture in a long recording, found by a window as long as each gesture's median take."""
+        self.require_taught()
+        stream = sound(*recordings([stream]))
+        if self.sensors_ == "both" and stream.gyro is None:
+            return self._without_gyro().spot(stream)
+        targets = [
+            Target(gesture, codebook.centroids, median(take.duration for take in self.takes_[gesture]))
+            for gesture, codebook in self.models_.items()
+        ]
+        return slide(stream, channels(stream, self.sensors_), targets, bool(self.scale), self.threshold)
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        self._require_positive("threshold")
 
     def _learn(self, signals: Signals) -> Codebook:
         return self._codebook(signals)

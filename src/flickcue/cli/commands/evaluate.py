@@ -1,0 +1,156 @@
+"""flickcue evaluate"""
+
+import csv
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from flickcue.cli.options import AccelUnit, Columns, GyroUnit, Json, Rate
+from flickcue.cli.output import result, say
+from flickcue.core.errors import SettingError
+
+Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]
+Jobs = Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")]
+Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")]
+Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and results.json.")]
+
+SECONDS_BETWEEN_LINES = 5
+
+
+def command(
+    path: Annotated[Path, Argument(help="A labelled collection: anything that import takes.")],
+    method: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAMES",
+            help="default, hmm, khmm, cluster-hmm, cluster or all. Settings follow a colon: cluster:n_symbols=20.",
+        ),
+    ] = None,
+    protocol: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAMES",
+            help="within-user, across-sessions, across-users, k-fold, streams or all. "
+            "By default within-user, and streams if there are any.",
+        ),
+    ] = None,
+    takes: Annotated[str, Option(metavar="COUNTS", help="Takes to teach of each gesture, or all.")] = "1,2,3,5",
+    folds: Annotated[
+        int | None, Option(min=2, metavar="K", help="Run k-fold cross-validation with this many folds.")
+    ] = None,
+    repeats: Annotated[
+        int | None, Option(min=1, metavar="N", help="Draws for each user or session; by default, 20 episodes in all.")
+    ] = None,
+    gestures: Gestures = "",
+    everyday: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="A label that marks ordinary movement, not a gesture.")
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    dask: Dask = None,
+    out: Out = Path("evaluation"),
+    columns: Columns = None,
+    accel_unit: AccelUnit = None,
+    gyro_unit: GyroUnit = None,
+    rate: Rate = None,
+    as_json: Json = False,
+) -> None:
+    """Measure any method on a labelled collection."""
+    counts = _counts(takes)
+
+    from flickcue.classic import untaught
+    from flickcue.evaluation import evaluate
+    from flickcue.evaluation.reports import save_evaluation
+    from flickcue.evaluation.tables import evaluation_tables
+    from flickcue.files import read_collection
+
+    methods = {name: untaught(name) for name in _methods(method or ["default"])}
+    check_folder(out)
+    with progress("files") as report:
+        units: dict[str, Any] = {"columns": columns, "accel_unit": accel_unit, "gyro_unit": gyro_unit, "rate": rate}
+        collection = read_collection(path, everyday=everyday or (), progress=report, **units)
+    with progress("episodes") as report:
+        evaluation = evaluate(
+            collection,
+            methods,
+            listed(",".join(protocol or [])) + ["k-fold"] * bool(folds),
+            takes=counts,
+            folds=folds or 10,
+            repeats=repeats,
+            gestures=listed(gestures),
+            seed=seed,
+            jobs=jobs,
+            dask=dask,
+            progress=report,
+        )
+    show(evaluation.notes, evaluation_tables(evaluation), evaluation.results(), as_json)
+    say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with results.json beside it.")
+
+
+def listed(text: str) -> list[str]:
+    """Names between commas. One that holds a comma goes in double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def check_folder(out: Path) -> None:
+    """Fail before the long run, not after it."""
+    existing = next(folder for folder in (out.resolve(), *out.resolve().parents) if folder.exists())
+    try:
+        TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise SettingError(f"Cannot save into {out}: {error.strerror}. Choose another folder with --out.") from error
+
+
+def show(notes: Sequence[str], tables: Sequence[object], records: Sequence[dict[str, object]], as_json: bool) -> None:
+    for note in notes:
+        say(note)
+    if as_json:
+        for record in records:
+            result("", record, as_json)
+    else:
+        print("", *tables, sep="\n", flush=True)
+
+
+@contextmanager
+def progress(things: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console, due = Console(stderr=True), time.monotonic() + SECONDS_BETWEEN_LINES
+
+    def line(done: int, total: int) -> None:
+        nonlocal due
+        if done == total or time.monotonic() >= due:
+            due = time.monotonic() + SECONDS_BETWEEN_LINES
+            say(f"{done:,} of {total:,} {things}")
+
+    if not console.is_terminal:
+        yield line
+        return
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True) as bar:
+        task = bar.add_task(things.capitalize(), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _methods(texts: list[str]) -> list[str]:
+    """A comma starts a new method unless a setting follows it."""
+    from flickcue.classic import METHODS
+
+    names = [name.strip() for text in texts for name in re.split(r",(?![^,:]*=)", text) if name.strip()]
+    return [each for name in names for each in (["default", *METHODS] if name.lower() == "all" else [name])]
+
+
+def _counts(text: str) -> list[int | None]:
+    words = listed(text.lower())
+    if not words or not all(re.fullmatch("all|[1-9][0-9]{0,8}", word) for word in words):
+        raise BadParameter(f"Give numbers from 1 up, such as 1,2,5, or all; not {text!r}.", param_hint="--takes")
+    return [None if word == "all" else int(word) for word in words]

@@ -1,0 +1,105 @@
+"""Protocols: which takes are taught and which are tested. No take is ever both."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from flickcue.core.errors import SettingError
+from flickcue.evaluation.pool import Mask, Pool, Rows
+
+WITHIN_USER, ACROSS_SESSIONS, ACROSS_USERS, K_FOLD = "within-user", "across-sessions", "across-users", "k-fold"
+PROTOCOLS = {
+    WITHIN_USER: "Teach takes of one user, and test that user's other takes.",
+    ACROSS_SESSIONS: "Teach takes of one session, and test the same user's other sessions.",
+    ACROSS_USERS: "Teach takes of the other users, and test the user who was left out.",
+    K_FOLD: "Deal each gesture's takes into folds, whoever made them. Test each fold on the rest.",
+}
+ENOUGH_EPISODES = 20
+MAX_REPEATS = 1000
+MAX_SEED = 2**32 - 1
+
+
+class Episode(NamedTuple):
+    taught: Rows
+    tested: Rows
+    user: str = ""  # whose takes are tested
+
+
+class _Split(NamedTuple):
+    user: str
+    teach_from: Mask
+    test_on: Mask
+
+
+def check_range(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not least <= value <= most:
+        raise SettingError(f"{name} must be from {least} to {most:,}, not {value}.")
+
+
+def drawn(pool: Pool, protocol: str, takes: int | None, repeats: int | None, seed: int) -> list[Episode]:
+    """Episodes that teach `takes` of each gesture (None: all). With one seed, more takes add to the fewer."""
+    splits = list(_splits(pool, protocol))
+    repeats = 1 if takes is None else repeats or math.ceil(ENOUGH_EPISODES / max(len(splits), 1))
+    episodes = (
+        _episode(pool, split, _shuffled(pool, split, [seed, number, repeat]), 0, takes)
+        for number, split in enumerate(splits)
+        for repeat in range(repeats)
+    )
+    return [episode for episode in episodes if episode]
+
+
+def in_turns(pool: Pool, takes: int, most: int, seed: int) -> list[Episode]:
+    """The 2004 paper's cross-validation: each user's takes teach in turn, `takes` at a time, and the rest test."""
+    episodes: list[Episode | None] = []
+    for number, split in enumerate(_splits(pool, WITHIN_USER)):
+        by_gesture = _shuffled(pool, split, [seed, number])
+        fewest = min(map(len, by_gesture), default=0)
+        turns = min(fewest // takes, most) if fewest > takes else 0
+        episodes += [_episode(pool, split, by_gesture, turn * takes, takes) for turn in range(turns)]
+    return [episode for episode in episodes if episode]
+
+
+def folded(pool: Pool, folds: int, repeats: int | None, seed: int, least_gestures: int = 2) -> list[Episode]:
+    """Stratified k-fold cross-validation."""
+    episodes = []
+    for repeat in range(repeats or 1):
+        order = np.random.default_rng([seed, repeat]).permutation(len(pool))
+        fold = np.empty(len(pool), dtype=int)
+        fold[order[np.argsort(pool.labels[order], kind="stable")]] = np.arange(len(pool)) % folds
+        episodes += [
+            Episode(np.flatnonzero((fold != number) & pool.teachable), np.flatnonzero(fold == number))
+            for number in range(min(folds, len(pool)))
+        ]
+    return [episode for episode in episodes if len(set(pool.labels[episode.taught])) >= least_gestures]
+
+
+def _splits(pool: Pool, protocol: str) -> Iterator[_Split]:
+    for user in np.unique(pool.users).tolist():
+        own = pool.users == user
+        if protocol == WITHIN_USER:
+            yield _Split(user, own, own)
+        elif protocol == ACROSS_USERS:
+            yield _Split(user, ~own, own)
+        elif len(sessions := np.unique(pool.sessions[own])) > 1:
+            for session in sessions:
+                yield _Split(user, own & (pool.sessions == session), own & (pool.sessions != session))
+
+
+def _shuffled(pool: Pool, split: _Split, seed: list[int]) -> list[Rows]:
+    """Each gesture's teachable takes, in a random order."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(split.teach_from & pool.teachable))
+    labels = pool.labels[rows]
+    return [rows[labels == gesture] for gesture in np.unique(labels)]
+
+
+def _episode(pool: Pool, split: _Split, by_gesture: list[Rows], skip: int, takes: int | None) -> Episode | None:
+    """A gesture with too few takes sits the episode out. None if that leaves nothing to tell apart."""
+    chosen = [rows[skip:][:takes] for rows in by_gesture if len(rows) >= (takes or 0)]
+    if len(chosen) < 2:
+        return None
+    taught = np.concatenate(chosen)
+    testable = split.test_on & np.isin(pool.labels, pool.labels[taught])
+    testable[taught] = False
+    return Episode(taught, np.flatnonzero(testable), split.user) if testable.any() else None

@@ -1,0 +1,67 @@
+"""A collection's takes, in the form that episodes are drawn from."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.core.errors import RecordingError, SettingError, suggestion
+from flickcue.core.names import gesture_name
+from flickcue.core.recording import Recording
+from flickcue.core.takes import fault
+from flickcue.files import Item
+
+Rows = NDArray[np.intp]  # positions in a pool
+Mask = NDArray[np.bool_]
+
+
+class Pool:
+    def __init__(self, items: Sequence[Item], notes: Sequence[str] = ()) -> None:
+        self.items = items
+        self.notes = list(notes)
+        self.labels = np.array([item.recording.label for item in items], dtype=str)
+        self.users = np.array([item.user or "" for item in items], dtype=str)
+        self.sessions = np.array([item.session or "" for item in items], dtype=str)
+        self.gestures: list[str] = np.unique(self.labels).tolist()
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @cached_property
+    def teachable(self) -> Mask:
+        return np.array([fault(item.recording) is None for item in self.items], dtype=bool)
+
+    def takes(self, rows: Rows) -> list[Recording]:
+        return [self.items[row].recording for row in rows]
+
+    def only(self, gestures: Iterable[str]) -> "Pool":
+        wanted = {gesture_name(name) for name in gestures}
+        for name in sorted(wanted - set(self.gestures)):
+            raise SettingError(f"The collection has no gesture {name!r}. {suggestion(name, self.gestures)}")
+        return Pool([item for item in self.items if item.recording.label in wanted])
+
+    def changed(self, change: Callable[[Recording], Recording]) -> "Pool":
+        return Pool([replace(item, recording=change(item.recording)) for item in self.items])
+
+
+def pool_of(items: Sequence[Item], gestures: Sequence[str] = ()) -> Pool:
+    """The takes of `gestures`, or of all. A copy of a take is left out: it could be taught and then tested."""
+    if gestures:
+        items = Pool(items).only(gestures).items
+    distinct: dict[tuple[bytes, bytes], Item] = {}
+    for item in items:
+        take = item.recording
+        if take.label is None:
+            raise RecordingError(f"{item.origin} has no label. Every take in a collection must name its gesture.")
+        distinct.setdefault((take.accel.tobytes(), b"" if take.gyro is None else take.gyro.tobytes()), item)
+    pool = Pool(list(distinct.values()))
+    if len(pool.gestures) < 2:
+        raise RecordingError(f"Telling gestures apart needs takes of at least 2; there are of {len(pool.gestures)}.")
+    if len(pool) < len(items):
+        pool.notes.append(f"Left out as exact copies of another take: {len(items) - len(pool):,}.")
+    if faulty := [pool.items[row] for row in np.flatnonzero(~pool.teachable).tolist()]:
+        example = f"{faulty[0].origin} ({fault(faulty[0].recording)})"
+        pool.notes.append(f"Takes that cannot be taught, and are only tested: {len(faulty):,}, such as {example}.")
+    return pool

@@ -1,0 +1,92 @@
+"""What `evaluate` and `reproduce` leave in a folder: results.json and report.html."""
+
+import json
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from flickcue.evaluation.charts import Series, chart
+from flickcue.evaluation.experiments import Experiment
+from flickcue.evaluation.mistakes import confusions, missed_takes
+from flickcue.evaluation.page import page, picture, section
+from flickcue.evaluation.reproduction import Reproduction
+from flickcue.evaluation.results import Evaluation
+from flickcue.evaluation.tables import accuracy_table, experiment_table, spotting_table
+
+
+def save_evaluation(evaluation: Evaluation, folder: str | PathLike[str], name: str = "a collection") -> Path:
+    """Returns the report's path. `name` is what the collection is called in it."""
+    pool = evaluation.pool
+    protocols = dict.fromkeys(condition.protocol for condition in evaluation.accuracy)
+    sections = [section(accuracy_table(evaluation, each), *_learning_curves(evaluation, each)) for each in protocols]
+    sections += [section(spotting_table(evaluation))] if evaluation.spotting else []
+    sections += [confusions(evaluation), missed_takes(evaluation)] if evaluation.accuracy else []
+    users = len(set(pool.users))
+    summary = (
+        f"{len(pool):,} takes of {len(pool.gestures)} gestures{f' by {users} users' * (users > 1)}. "
+        f"Every method met the same episodes, drawn with seed {evaluation.settings['seed']}."
+    )
+    record = {
+        "collection": {"name": name, "takes": len(pool), "gestures": pool.gestures, "users": users},
+        "settings": evaluation.settings,
+        "notes": evaluation.notes,
+        "results": evaluation.results(),
+        "confusions": [key._asdict() | {"counts": each.confusion} for key, each in evaluation.accuracy.items()],
+        "most_missed": {each: [miss._asdict() for miss in evaluation.most_missed(each)] for each in evaluation.methods},
+    }
+    return _save(Path(folder), record, page(f"Evaluation of {name}", summary, evaluation.notes, sections))
+
+
+def save_reproduction(reproduction: Reproduction, folder: str | PathLike[str], name: str = "a collection") -> Path:
+    """Also saves each plot as an SVG file. Returns the report's path."""
+    name = "simulated gestures" if reproduction.simulated else name
+    plots = {each.name: _plot(reproduction, each) for each in reproduction.experiments}
+    sections = [
+        section(experiment_table(reproduction, each), picture(plots[each.name], each.title))
+        for each in reproduction.experiments
+    ]
+    summary = f"After Mäntyjärvi et al. 2004 and Hiesey et al. 2011, with seed {reproduction.seed}."
+    summary += " A simulated hand is steadier than a real one: these figures say nothing about people." * (
+        reproduction.simulated
+    )
+    record = {
+        "collection": {"name": name, "simulated": reproduction.simulated},
+        "settings": {"seed": reproduction.seed},
+        "notes": reproduction.notes,
+        "results": reproduction.results(),
+    }
+    report = _save(
+        Path(folder), record, page(f"The papers' experiments on {name}", summary, reproduction.notes, sections)
+    )
+    for stem, svg in plots.items():
+        report.with_name(f"{stem}.svg").write_text(svg, encoding="utf-8")
+    return report
+
+
+def _learning_curves(evaluation: Evaluation, protocol: str) -> list[Element]:
+    """Nothing, when there is only one number of takes."""
+    series: Series = {}
+    for condition, accuracy in evaluation.accuracy.items():
+        if condition.protocol == protocol and condition.takes:
+            series.setdefault(condition.method, {})[condition.takes] = accuracy.right
+    if all(len(points) < 2 for points in series.values()):
+        return []
+    return [picture(chart(series, "Takes taught of each gesture"), f"Learning curves, {protocol}")]
+
+
+def _plot(reproduction: Reproduction, experiment: Experiment) -> str:
+    series: Series = {}
+    for point in experiment.points:
+        series.setdefault(point.series, {})[point.setting] = reproduction.accuracy[point.trial].right
+    title = experiment.title + " (simulated gestures)" * reproduction.simulated
+    return chart(series, experiment.varied, title, experiment.logarithmic)
+
+
+def _save(folder: Path, record: dict[str, Any], html: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    text = json.dumps({"flickcue": version("flickcue"), **record}, indent=1)
+    (folder / "results.json").write_text(text + "\n", encoding="utf-8")
+    (folder / "report.html").write_text(html, encoding="utf-8", errors="replace")
+    return folder / "report.html"
