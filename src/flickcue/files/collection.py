@@ -1,13 +1,26 @@
-"""Labelled collections."""
+"""Labelled collections: many takes of many gestures, in folders, zips or one long table."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from flickcue.core.errors import FlickcueError, SettingError, suggestion
+from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.files.reading import read
+from flickcue.core.takes import check_take
+from flickcue.files.assembly import Passage, Reading
+from flickcue.files.bundles import Bundle
+from flickcue.files.errors import FileError
+from flickcue.files.listings import Listings
+from flickcue.files.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER, Settings
+from flickcue.files.naming import Labels, Names, names_of, people_of
+from flickcue.files.options import Options
+from flickcue.files.reading import Place, opened
+
+SOUNDS_ORDINARY = {"idle", "still", "rest", "none", "nothing", "noise", "negative", "background", "unknown", "other"}
 
 
 class Event(NamedTuple):
@@ -18,14 +31,16 @@ class Event(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
-    recording: Recording
-    user: str
+    recording: Recording  # labelled
+    user: str  # "" when unknown
     session: str
-    origin: str
+    origin: str  # the file and take, for messages
 
 
 @dataclass(frozen=True)
 class Stream:
+    """A recording with gestures in it, and movement that is none between them."""
+
     recording: Recording
     events: list[Event]
     user: str
@@ -35,28 +50,129 @@ class Stream:
 
 @dataclass
 class Collection:
-    items: list[Item] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)  # with the gestures of the streams, cut out
     everyday: list[Recording] = field(default_factory=list)
     streams: list[Stream] = field(default_factory=list)
+    nothing: list[Recording] = field(default_factory=list)  # from an export: "that was nothing"
+    settings: Settings | None = None  # from an export
+    notes: list[str] = field(default_factory=list)  # what was assumed or passed over, each said once
 
 
 def read_collection(
     path: str | PathLike[str],
     *,
+    columns: str | None = None,
+    accel_unit: str | None = None,
+    gyro_unit: str | None = None,
+    rate: float | None = None,
     everyday: Iterable[str] = (),
+    labels: Labels | None = None,
+    teachable: bool = False,
     progress: Callable[[int, int], None] | None = None,
-    **options: Any,
 ) -> Collection:
-    """A folder per gesture, under user and session folders or not."""
-    collection, files = Collection(), sorted(Path(path).rglob("*.csv"))
-    for done, file in enumerate(files, 1):
-        *above, label = file.relative_to(path).parts[:-1]
-        user, session = [*above, "", ""][:2]
-        for recording in read(file, **options):
-            if label in everyday:
-                collection.everyday.append(recording)
+    """Every labelled take under `path`, or an error that names every bad file. The first options are those of `read`.
+
+    everyday: classes to take as ordinary movement, in any letter case.
+    labels: whether the "folder" or the "file" name is the gesture, for files without labels in them.
+    teachable: count a take that cannot be taught as a fault too.
+    progress: called with the number of files done and their total.
+    """
+    if labels not in (None, "folder", "file"):
+        raise SettingError(f"Labels come from the 'folder' or the 'file' name, not from {labels!r}.")
+    options = Options.checked(columns, accel_unit, gyro_unit, rate)
+    with opened(Path(path)) as place:
+        listings = Listings(place)
+        found = place.read(
+            lambda bundle: bundle.read(Options(exact=True) if listings.lists(bundle) else options), progress
+        )
+        sorter = _Sorter(place, [everyday] if isinstance(everyday, str) else list(everyday), teachable)
+        sorter.sort(found, listings, labels)
+        place.raise_faults()
+        return sorter.finished()
+
+
+def sounds_ordinary(name: str) -> bool:
+    """Whether a class called `name` is likely to be no gesture."""
+    return name.casefold() in SOUNDS_ORDINARY or name.casefold().startswith(("not a", "no gesture", "no_gesture"))
+
+
+class _Sorter:
+    """Sorts what was read into takes, ordinary movement and streams."""
+
+    def __init__(self, place: Place, everyday: list[str], teachable: bool) -> None:
+        self.place, self.teachable = place, teachable
+        self.everyday = {_folded(name): name for name in everyday}
+        self.classes: set[str] = set()
+        self.collection = Collection()
+
+    def sort(self, found: list[tuple[Bundle, Reading]], listings: Listings, labels: Labels | None) -> None:
+        loose = [bundle for bundle, reading in found if not reading.labelled and not listings.label_of(bundle)]
+        names, notes = names_of([bundle.path for bundle in loose], self.place.name, self.place.path.is_file(), labels)
+        by_path = {id(bundle): named for bundle, named in zip(loose, names, strict=True)}
+        for bundle, reading in found:
+            named = by_path.get(id(bundle)) or listings.names_of(bundle) or Names("", *people_of(bundle.path))
+            if reading.labelled or named.label:
+                self._add_reading(reading, named, listings.kind_of(bundle))
             else:
-                collection.items.append(Item(recording.labelled(label), user, session, str(file)))
-        if progress:
-            progress(done, len(files))
-    return collection
+                self._refuse(
+                    f"Nothing says which gesture {reading.origin} shows. Put it in a folder named after the gesture, "
+                    "or give it a label column. If its own name or its folder's is the gesture, give --labels."
+                )
+        notes += [note for _, reading in found for note in reading.notes] + listings.notes
+        self.collection.notes, self.collection.settings = list(dict.fromkeys(notes)), listings.settings
+
+    def finished(self) -> Collection:
+        for name in (self.everyday[key] for key in self.everyday.keys() - set(map(_folded, self.classes))):
+            raise SettingError(f"{self.place.path} has no class called {name!r}. {suggestion(name, self.classes)}")
+        return self.collection
+
+    def _add_reading(self, reading: Reading, named: Names, kind: str) -> None:
+        if kind in (EVERYDAY_FOLDER, NOTHING_FOLDER):
+            kept = self.collection.everyday if kind == EVERYDAY_FOLDER else self.collection.nothing
+            kept += [passage.recording for passage in reading.passages]
+            return
+        passages = reading.passages
+        if not reading.labelled:
+            passages = [passage._replace(runs=[(named.label, slice(None))]) for passage in passages]
+        takes = [(take, passage) for passage in passages for take in passage.takes()]
+        for number, (take, passage) in enumerate(takes, 1):
+            origin = f"{reading.origin}, take {number}" if len(takes) > 1 else reading.origin
+            self._add_take(Item(take, passage.user or named.user, passage.session or named.session, origin))
+        for passage in passages:
+            self._add_stream(passage, named, reading.origin)
+
+    def _add_take(self, item: Item) -> None:
+        label = str(item.recording.label)
+        self.classes.add(label)
+        if _folded(label) in self.everyday:
+            self.collection.everyday.append(item.recording.labelled(None))
+            return
+        try:
+            item.recording.label = gesture_name(label)
+            if self.teachable:
+                check_take(item.recording, f"The take of {label!r}")
+        except FlickcueError as error:
+            advice = f" If it is ordinary movement, give --everyday {label!r}." if sounds_ordinary(label) else ""
+            self._refuse(f"{item.origin}: {error}{advice}")
+        self.collection.items.append(item)
+
+    def _add_stream(self, passage: Passage, named: Names, origin: str) -> None:
+        gestures = [(label, rows) for label, rows in passage.runs if label and _folded(label) not in self.everyday]
+        if 0 < len(gestures) < len(passage.runs):
+            times = passage.recording.times
+            events = [
+                Event(_composed(label), float(times[rows][0]), float(times[rows][-1])) for label, rows in gestures
+            ]
+            user, session = passage.user or named.user, passage.session or named.session
+            self.collection.streams.append(Stream(passage.recording, events, user, session, origin))
+
+    def _refuse(self, message: str) -> None:
+        self.place.faults.append(FileError(message))
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def _folded(name: str) -> str:
+    return _composed(name).casefold()

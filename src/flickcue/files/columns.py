@@ -9,7 +9,7 @@ from flickcue.files.units import Unit, unit_named
 
 # "accel" may or may not hold gravity, "linear" is known not to, and "axis" is a bare x, y or z.
 SENSORS = ("accel", "linear", "gravity", "gyro", "axis")
-TAGS = ("label", "take", "user", "session", "sensor")
+TAGS = ("label", "take", "user", "session", "device", "sensor")
 
 
 class Column(NamedTuple):
@@ -26,6 +26,11 @@ class Column(NamedTuple):
         if self.axis is None or self.role == "gravity":
             return "t" if self.role == "time" else None
         return ("g" if self.role == "gyro" else "a") + "xyz"[self.axis]
+
+    @property
+    def kinds(self) -> set[str]:
+        """What its words speak of, such as "accel", "total" (with gravity), "rough" (uncalibrated) or "time"."""
+        return {_KIND_OF.get(word, "unknown") for word in self.words}
 
     @property
     def unknown_words(self) -> tuple[str, ...]:
@@ -50,7 +55,7 @@ _VOCABULARY = {
     "decoy": "mag magn magnet magnetic magnetometer compass angle angles ang angular euler orientation attitude quat "
     "quaternion pos position vel velocity speed location gps heading bias offset drift accuracy error err cov "
     "covariance mean avg std var min max jerk delta diff interval duration period zone timezone",
-    "filler": "axis value values val data sensor imu motion cal calibrated since start reboot boot in of logging "
+    "filler": "axis vector value values val data sensor imu motion cal calibrated since start reboot boot in of logging "
     "sample fine chip device system host utc local relative rel seconds field header",
 }
 _KIND_OF = {word: kind for kind, words in _VOCABULARY.items() for word in words.split()}
@@ -65,6 +70,7 @@ _TAG_NAMES = {
     "take": "take|rep|repetition|trial|recording|instance|example|segment|attempt|series|measurementseries",
     "user": "user|subject|participant|person|performer",
     "session": "session|day",
+    "device": "device|imu|node|address|mac",
     "sensor": "sensor|sensortype|type",
 }
 
@@ -74,19 +80,19 @@ def column_named(name: str) -> Column:
     """What a column called `name` holds: "Gyroscope X (deg/s)", "aX", "timestamp_ms", "label"."""
     text, unit, strange_unit = _without_unit(_plain(name[:200]))
     if role := _tag(text):
-        return Column(name, role, words=(re.sub(r"[\W_]", "", text.lower()),))
+        return Column(name, role)
     parts = _words(text)
     axes = [part for part in parts if part in ("x", "y", "z")]
     words = tuple(part for part in parts if part not in axes)
     kinds = {_KIND_OF.get(word, "unknown") for word in words}
     if "decoy" in kinds or len(axes) > 1:
-        return Column(name)
+        return Column(name, unit=unit)
     if axes:
         role = _sensor(kinds, unit, strange_unit)
         unit = unit or (unit_named("g") if "gforce" in words else None)
         return Column(name, role, "xyz".index(axes[0]), unit, words, strange_unit) if role else Column(name)
     is_time = unit.quantity == "time" and ("time" in kinds or kinds <= {"filler"}) if unit else "time" in kinds
-    return Column(name, "time", None, unit, words) if is_time else Column(name)
+    return Column(name, "time", None, unit, words) if is_time else Column(name, unit=unit)
 
 
 def _plain(name: str) -> str:
@@ -111,7 +117,7 @@ def _without_unit(text: str) -> tuple[str, Unit | None, str]:
 
 
 def _tag(text: str) -> str:
-    bare = re.sub(r"[\W_]", "", text.lower())
+    bare = re.sub("[^a-z0-9]", "", text.lower())
     ending = "(?:s|id|name|label|no|nr|num|number|index|idx)?"
     return next((role for role, names in _TAG_NAMES.items() if re.fullmatch(f"(?:{names}){ending}", bare)), "")
 
@@ -141,12 +147,12 @@ def _sensor(kinds: set[str], unit: Unit | None, strange_unit: str) -> str:
         return "gyro"
     if quantity == "time":
         return ""
-    if "gravity" in kinds or ("gyro" in kinds and quantity == "accel"):  # gx in m/s² is gravity
+    if "gravity" in kinds:
         return "gravity"
-    if "gyro" in kinds:
-        return "gyro"
     if "accel" in kinds:
         return "linear" if "linear" in kinds else "accel"
+    if "gyro" in kinds:
+        return "gravity" if quantity == "accel" else "gyro"  # gx in m/s² is gravity
     if quantity == "accel":
         return "linear" if "linear" in kinds else "axis"
     return "axis" if kinds <= {"filler", "rough"} and not strange_unit else ""

@@ -1,14 +1,19 @@
-"""Recordings from a file."""
+"""Recordings from a file, a folder or a zip."""
 
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-import numpy as np
-
-from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording
-from flickcue.files.columns import column_named
-from flickcue.files.units import chosen_unit
+from flickcue.files.assembly import Reading
+from flickcue.files.bundles import METADATA, Bundle, bundles
+from flickcue.files.entries import Entry, OpenZips, entries, file_entry, is_container
+from flickcue.files.errors import FileError, NoMotionError
+from flickcue.files.manifest import MANIFEST
+from flickcue.files.options import Options
+from flickcue.files.scaling import UnclearUnitError
 
 
 def read(
@@ -19,17 +24,76 @@ def read(
     gyro_unit: str | None = None,
     rate: float | None = None,
 ) -> list[Recording]:
-    """The recording in a comma-separated file whose header names its columns and units."""
-    header, *lines = Path(path).read_text("utf-8-sig").splitlines()
-    values = np.loadtxt(lines, delimiter=",", ndmin=2)
-    chosen = {"a": accel_unit and chosen_unit(accel_unit, "accel"), "g": gyro_unit and chosen_unit(gyro_unit, "gyro")}
-    found = {}
-    for column, numbers in zip(map(column_named, (columns or header).split(",")), values.T, strict=False):
-        if column.channel:
-            if not (unit := chosen.get(column.channel[0]) or column.unit):
-                raise RecordingError(f"{path}: the column {column.name} names no unit.")
-            found[column.channel] = numbers * unit.factor
-    accel, gyro = (np.column_stack([found[s + a] for a in "xyz"]) if s + "x" in found else None for s in "ag")
-    if accel is None:
-        raise RecordingError(f"{path} has no acceleration columns.")
-    return [Recording(accel, gyro, found.get("t"), rate=None if "t" in found else rate)]
+    """The recordings in a file, or in a folder or zip that an app exported. What was assumed is in their `notes`.
+
+    The options are for files that do not explain themselves:
+    columns: what each column holds, such as "t,ax,ay,az,_,gx,gy,gz"; or the header's names of those to use.
+    accel_unit: "m/s2", "g", "mg", or raw counts such as "16384/g".
+    gyro_unit: "rad/s", "deg/s", or raw counts such as "131/dps".
+    rate: samples a second, where there is no clock.
+    """
+    options = Options.checked(columns, accel_unit, gyro_unit, rate)
+    return [recording for reading in readings(Path(path), options) for recording in reading.recordings()]
+
+
+def readings(path: Path, options: Options) -> list[Reading]:
+    """What `read` gives, with how each file was read."""
+    with opened(path) as place:
+        found = [reading for _, reading in place.read(lambda bundle: bundle.read(options))]
+        place.raise_faults()
+        return found
+
+
+@dataclass
+class Place:
+    """The files under a path, and what has gone wrong with them so far."""
+
+    path: Path
+    bundles: list[Bundle]
+    others: list[Entry] = field(default_factory=list)
+    faults: list[FileError] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """Of the folder or zip that holds the files."""
+        full = self.path.absolute()
+        return full.resolve().name if full.is_dir() else full.stem if is_container(full) else full.parent.name
+
+    def read(
+        self, reader: Callable[[Bundle], Reading], progress: Callable[[int, int], None] | None = None
+    ) -> list[tuple[Bundle, Reading]]:
+        """Every bundle that can be read. One whose units are unclear is tried again after those that may show them."""
+        found, waiting = {}, list(enumerate(self.bundles))
+        for turn, (number, bundle) in enumerate(waiting, 1):
+            try:
+                found[number] = bundle, reader(bundle)
+            except FileError as error:
+                if isinstance(error, UnclearUnitError) and turn < len(self.bundles):
+                    waiting.append((number, bundle))
+                elif not (bundle.optional and isinstance(error, NoMotionError)):
+                    self.faults.append(error)
+            if progress:
+                progress(turn, len(waiting))
+        return [found[number] for number in sorted(found)]
+
+    def raise_faults(self) -> None:
+        if len(self.faults) == 1:
+            raise self.faults[0]
+        if self.faults:
+            lines = "".join(f"\n  {fault}" for fault in self.faults)
+            raise FileError(f"{self.path} has {len(self.faults):,} faults. Mend or remove these:{lines}")
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Place]:
+    if not is_container(path):
+        entry, beside = file_entry(path), path.with_name(METADATA)
+        metadata = file_entry(beside) if beside.is_file() else None
+        yield Place(path, [Bundle(PurePosixPath(path.stem), [entry], metadata)])
+        return
+    with closing(OpenZips()) as zips:
+        faults: list[FileError] = []
+        place = Place(path, *bundles(entries(path, zips, faults)), faults)
+        if not place.bundles and not place.faults and not any(e.path.name == MANIFEST for e in place.others):
+            raise FileError(f"{path} holds no recordings: no CSV, text, JSON, GRT or .ts files.")
+        yield place

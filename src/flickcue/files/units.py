@@ -25,6 +25,7 @@ SECONDS = Unit("time", "s", 1.0)
 MILLISECONDS = Unit("time", "ms", 1e-3)
 MICROSECONDS = Unit("time", "µs", 1e-6)
 NANOSECONDS = Unit("time", "ns", 1e-9)
+TIME_OF_DAY = Unit("time", "time of day", 1.0)
 
 # Matched against lower case without spaces or punctuation. U+FFFD is what is left of a ², ° or µ saved in another
 # encoding.

@@ -1,0 +1,39 @@
+"""flickcue export"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from flickcue.cli import options
+from flickcue.cli.output import counted, result
+
+
+def command(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="A new or empty folder.")],
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Save the set as a folder of CSV files for each gesture."""
+    from flickcue.core.errors import SetError
+    from flickcue.files.exporting import write_collection
+    from flickcue.files.manifest import Settings
+    from flickcue.store import GestureSet
+
+    contents = GestureSet(set_path).load()
+    if not (contents.takes or contents.everyday or contents.nothing):
+        raise SetError(f"There is nothing in {set_path} to export. Teach a gesture first, or name a set with --set.")
+    settings = Settings(contents.sensitivity, contents.gesture_sensitivity, contents.false_triggers_per_hour)
+    write_collection(folder, [take.recording for take in contents.takes], contents.everyday, contents.nothing, settings)
+    takes, gestures = len(contents.takes), len(contents.gestures)
+    others = {"everyday": len(contents.everyday), "nothing": len(contents.nothing)}
+    more = (
+        f", and {counted(total, 'recording')} of movement that is no gesture,"
+        if (total := sum(others.values()))
+        else ""
+    )
+    result(
+        f"Exported {counted(takes, 'take')} of {counted(gestures, 'gesture')}{more} to {folder}.",
+        {"folder": str(folder), "takes": takes, "gestures": contents.gestures, **others},
+        as_json,
+    )

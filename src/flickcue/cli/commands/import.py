@@ -1,0 +1,118 @@
+"""flickcue import"""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+
+from typer import Argument, BadParameter, Option
+
+from flickcue.cli import options
+from flickcue.cli.output import counted, result, say
+
+if TYPE_CHECKING:
+    from flickcue.files import Collection
+    from flickcue.store import Added, GestureSet
+
+LISTED_GESTURES = 30
+
+
+def command(
+    path: Annotated[Path, Argument(metavar="PATH", help="A folder, a zip or one labelled file.")],
+    everyday: Annotated[
+        list[str] | None,
+        Option("--everyday", metavar="CLASS", help="Take this class as ordinary movement. May be repeated."),
+    ] = None,
+    labels: Annotated[
+        str | None, Option("--labels", metavar="folder|file", help="Which name is the gesture, if both could be.")
+    ] = None,
+    columns: options.Columns = None,
+    accel_unit: options.AccelUnit = None,
+    gyro_unit: options.GyroUnit = None,
+    rate: options.Rate = None,
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Add a labelled collection of takes: all of it, or nothing."""
+    from flickcue.files import read_collection
+    from flickcue.store import GestureSet
+
+    if labels not in (None, "folder", "file"):
+        raise BadParameter("Choose folder or file.", param_hint="--labels")
+    with _progress_bar() as progress:
+        collection = read_collection(
+            path,
+            columns=columns,
+            accel_unit=accel_unit,
+            gyro_unit=gyro_unit,
+            rate=rate,
+            everyday=everyday or (),
+            labels=cast(Literal["folder", "file"] | None, labels),
+            teachable=True,
+            progress=progress,
+        )
+    gesture_set = GestureSet(set_path)
+    takes = [item.recording for item in collection.items]
+    added = gesture_set.add(
+        takes, collection.everyday, f"import {path}", nothing=collection.nothing, **_settings(collection, gesture_set)
+    )
+    _report(collection, added, set_path, as_json)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; in a log, a line now and then."""
+    if not sys.stderr.isatty():
+        yield _progress_line
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    with Progress("Reading", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _progress_line(done: int, total: int) -> None:
+    if total > 1 and (done == total or done % 500 == 0):
+        say(f"Read {done:,} of {total:,}.")
+
+
+def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, Any]:
+    """An export's settings, except where the set has chosen its own."""
+    from flickcue.files.manifest import Settings
+
+    if (theirs := collection.settings) is None:
+        return {}
+    ours, default = gesture_set.load() if gesture_set.path.exists() else Settings(), Settings()
+    taught = {item.recording.label for item in collection.items} - ours.gesture_sensitivity.keys()
+    chosen: dict[str, Any] = {
+        "gesture_sensitivity": {name: value for name, value in theirs.gesture_sensitivity.items() if name in taught}
+    }
+    for name in ("sensitivity", "false_triggers_per_hour"):
+        if getattr(ours, name) == getattr(default, name) != getattr(theirs, name):
+            chosen[name] = getattr(theirs, name)
+    return chosen
+
+
+def _report(collection: "Collection", added: "Added", set_path: Path, as_json: bool) -> None:
+    from flickcue.files.collection import sounds_ordinary
+
+    found = Counter(str(item.recording.label) for item in collection.items)
+    for note in collection.notes:
+        say(note)
+    for name in filter(sounds_ordinary, found if collection.settings is None else ()):
+        say(
+            f"{name!r} is now a gesture. If it is ordinary movement: flickcue undo, then import with --everyday {name!r}"
+        )
+    lines = [f"Added {counted(added.takes, 'take')} to {set_path}."]
+    if added.everyday or added.nothing:
+        lines.append(f"Added {counted(added.everyday + added.nothing, 'recording')} of movement that is no gesture.")
+    if added.already_there:
+        lines.append(f"Already there, and not added again: {added.already_there:,}.")
+    if found:
+        listed = ", ".join(f"{name} ({takes})" for name, takes in list(found.items())[:LISTED_GESTURES])
+        lines.append(f"Found {counted(len(found), 'gesture')}: {listed}{', ...' * (len(found) > LISTED_GESTURES)}")
+    result("\n".join(lines), {**added._asdict(), "gestures": found}, as_json)

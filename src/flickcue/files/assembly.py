@@ -1,0 +1,264 @@
+"""Recordings from tables: choose the sensors, scale them, cut the rows into recordings and join them by time."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.core import limits
+from flickcue.core.recording import ASSUMED_RATE_HZ, GRAVITY, Floats, Recording
+from flickcue.core.takes import RATE_SLACK
+from flickcue.files.clock import Clock, clock_of, spread
+from flickcue.files.cutting import stretches
+from flickcue.files.dialects import stated_rate
+from flickcue.files.errors import FileError
+from flickcue.files.evidence import pull_of
+from flickcue.files.options import Options
+from flickcue.files.scaling import scale
+from flickcue.files.signals import Signal, choose_sensors
+from flickcue.files.table import Cells, Table
+from flickcue.files.tags import by_sensor, changes, filled_down, labels_of, tag_columns
+
+Rows = slice | NDArray[np.intp]
+
+
+class Passage(NamedTuple):
+    """An unbroken stretch of a file, with what its columns say about it."""
+
+    recording: Recording
+    runs: list[tuple[str, slice]]  # its rows by label, in order; "" for those with none
+    user: str
+    session: str
+
+    def takes(self) -> list[Recording]:
+        """Its labelled parts."""
+        return [self.recording.rows(rows).labelled(label) for label, rows in self.runs if label]
+
+
+class Used(NamedTuple):
+    """Which columns gave one quantity."""
+
+    file: str
+    columns: tuple[str, ...]
+    unit: str
+
+
+@dataclass
+class Reading:
+    """How one file, or the files of one recording, were read."""
+
+    origin: str
+    dialect: str
+    used: dict[str, Used]  # by time, accel, gravity and gyro
+    passages: list[Passage] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def labelled(self) -> bool:
+        return any(label for passage in self.passages for label, _ in passage.runs)
+
+    def recordings(self) -> list[Recording]:
+        """A passage whose rows all have labels is its takes. Any other is a stream, and stays whole."""
+        found = []
+        for passage in self.passages:
+            found += passage.takes() if all(label for label, _ in passage.runs) else [passage.recording]
+        return found
+
+
+class Samples(NamedTuple):
+    rows: Rows  # of the table
+    times: Floats  # row numbers, where there is no clock
+    values: Floats
+
+
+def assemble(tables: list[Table], origin: str, options: Options) -> Reading:
+    if not options.exact:
+        tables = [part for table in tables for part in by_sensor(table)]
+    with np.errstate(all="ignore"):  # absurd numbers overflow, and are left out as not finite
+        return _Assembly(tables, origin, options).reading()
+
+
+class _Assembly:
+    def __init__(self, tables: list[Table], origin: str, options: Options) -> None:
+        self.origin, self.options = origin, options
+        self.sensors = choose_sensors(tables, origin)
+        self.table = self.sensors.accel.table
+        self.notes = [note for signal in self.sensors for note in signal.table.notes]
+        self.units = scale(self.sensors, options, self.notes)
+        if self.sensors.gravity and _holds_gravity(self.sensors.accel, self.sensors.gravity):
+            self.sensors.gravity = None
+        self.rate = options.rate or stated_rate(self.table)
+        self.in_step = {signal.role: self._shares_rows(signal) for signal in self.sensors}
+        self.clocks = {signal.role: self._clock(signal) for signal in self.sensors}
+        self.clock = self.clocks[self.sensors.accel.role]
+        self.labels = labels_of(self.table)
+        self.people = [[filled_down(cells) for cells in tag_columns(self.table, role)] for role in ("user", "session")]
+
+    def reading(self) -> Reading:
+        reading = Reading(self.origin, self.sensors.accel.dialect.name, self._used())
+        if self.options.exact:
+            reading.passages = [self._verbatim()]
+            return reading
+        own = stretches(self.table, self.clock, self.labels is not None, self.notes)
+        others = [(signal, self._matching(signal, own)) for signal in self.sensors if signal is not self.sensors.accel]
+        for number, rows in enumerate(own):
+            if passage := self._passage(rows, [(signal, parts[number]) for signal, parts in others]):
+                reading.passages.append(passage)
+        if not reading.passages:
+            raise FileError(f"{self.origin} has no row with all of x, y and z of acceleration and a time.")
+        reading.notes = list(dict.fromkeys(self.notes + self._general_notes(reading.passages[0].recording)))
+        for passage in reading.passages:
+            passage.recording.notes = tuple(reading.notes)
+        return reading
+
+    def _clock(self, signal: Signal) -> Clock | None:
+        if self.options.exact:
+            first = self.table.columns[0]
+            return Clock(first, first.unit, self.table.values[0]) if first.role == "time" and first.unit else None
+        joining = any(other.table is not self.table for other in self.sensors)
+        if signal is not self.sensors.accel and self.in_step[signal.role]:
+            return None
+        return clock_of(signal.table, signal.columns[0], signal.dialect, joining, self.rate is not None)
+
+    def _shares_rows(self, signal: Signal) -> bool:
+        """Whether each row that has acceleration has this signal too, and no other row."""
+        ours, theirs = self.sensors.accel.values, signal.values
+        return signal.table is self.table and np.array_equal(_present(ours), _present(theirs))
+
+    def _used(self) -> dict[str, Used]:
+        used = {"time": Used(self.table.origin, (self.clock.column.name,), self.clock.unit.name)} if self.clock else {}
+        for signal in self.sensors:
+            role = "accel" if signal is self.sensors.accel else signal.role
+            used[role] = Used(signal.table.origin, signal.names, self.units[role].name)
+        return used
+
+    def _verbatim(self) -> Passage:
+        gyro = self.sensors.gyro.values if self.sensors.gyro else None
+        recording = Recording(self.sensors.accel.values, gyro, self.clock.seconds if self.clock else None)
+        return Passage(recording, [("", slice(None))], "", "")
+
+    def _matching(self, signal: Signal, own: list[slice]) -> list[slice]:
+        """The rows of another signal that go with each of the accelerometer's stretches."""
+        if signal.table is self.table:
+            return own
+        clock = self.clocks[signal.role]
+        if not (clock and self.clock):
+            raise FileError(
+                f"{self.origin}: the sensors were saved apart, and without times they cannot be joined. "
+                "Save them with a time column, or give the accelerometer's file alone."
+            )
+        parts = stretches(signal.table, clock, self.labels is not None, [])
+        if len(parts) not in (1, len(own)):
+            raise FileError(
+                f"{self.origin}: the accelerometer has {len(own)} recordings and the {signal.role} data has "
+                f"{len(parts)}, so they cannot be joined. Give the accelerometer's file alone."
+            )
+        return parts * (len(own) // len(parts))
+
+    def _passage(self, stretch: slice, others: list[tuple[Signal, slice]]) -> Passage | None:
+        accel = self._samples(self.sensors.accel, stretch, self.clock)
+        if not len(accel.times):
+            return None
+        found: dict[str, Floats] = {}
+        keep = np.ones(len(accel.times), bool)
+        for signal, rows in others:
+            if self.in_step[signal.role]:
+                found[signal.role] = signal.values[accel.rows]
+            elif (joined := self._joined(signal, rows, accel.times)) is not None:
+                found[signal.role], keep = joined[0], keep & joined[1]
+        values = accel.values + found["gravity"] if "gravity" in found else accel.values
+        keep[: _warm_up_rows(accel.values)] = False
+        if not keep.any():
+            return None
+        kept = slice(None) if keep.all() else keep
+        values, gyro = values[kept], found["gyro"][kept] if "gyro" in found else None
+        times = accel.times[kept] if self.clock else None
+        recording = Recording(values, gyro, times, rate=None if self.clock else self.rate)
+        runs = [("", slice(None))] if self.labels is None else _runs(self.labels[accel.rows][kept])
+        user, session = ("/".join(cells[stretch.start] for cells in columns) for columns in self.people)
+        return Passage(recording, runs, user, session)
+
+    def _samples(self, signal: Signal, stretch: slice, clock: Clock | None) -> Samples:
+        """The rows of `stretch` that have a sample and a time, in the order of their times."""
+        times = clock.seconds[stretch] if clock else np.arange(stretch.start, stretch.stop, dtype=float)
+        whole = _present(signal.values[stretch]) & np.isfinite(times)
+        rows: Rows = stretch
+        if not whole.all() or (times[1:] < times[:-1]).any():
+            order = np.flatnonzero(whole)[np.argsort(times[whole], kind="stable")]
+            rows, times = order + stretch.start, times[order]
+            if signal is self.sensors.accel and 0.7 < whole.mean() < 1:  # fewer, and sensors take turns on the rows
+                self.notes.append("Rows with a value or a time missing were left out.")
+        if (evened := spread(times)) is not times and signal is self.sensors.accel:
+            self.notes.append("Rows that share a time were spaced evenly.")
+        return Samples(rows, evened, signal.values[rows])
+
+    def _joined(self, signal: Signal, rows: slice, times: Floats) -> tuple[Floats, NDArray[np.bool_]] | None:
+        """The signal at `times`, and which of those it reaches. None if it misses most of them."""
+        other = self._samples(signal, rows, self.clocks[signal.role])
+        name = {"gyro": "the gyroscope"}.get(signal.role, signal.role)
+        reached = np.zeros(len(times), bool)
+        if len(other.times) > 1:
+            slack = 1.5 * np.ptp(other.times) / (len(other.times) - 1)
+            reached = (times >= other.times[0] - slack) & (times <= other.times[-1] + slack)
+            if not reached.any() and signal.table is not self.table:
+                raise FileError(
+                    f"{self.origin}: the times of the accelerometer and of {name} do not overlap, so they are not of "
+                    "one recording or not on one clock. Give the accelerometer's file alone."
+                )
+        if reached.mean() < 0.5:
+            self.notes.append(f"Most of a recording has no samples of {name}, so it was read without.")
+            return None
+        if reached.mean() < 0.98:
+            self.notes.append(f"Only the time that the accelerometer and {name} both cover was kept.")
+        return np.stack([np.interp(times, other.times, axis) for axis in other.values.T], axis=1), reached
+
+    def _general_notes(self, first: Recording) -> list[str]:
+        accel, clock, notes = self.sensors.accel, self.clock, []
+        if accel.dialect.reversed:
+            notes.append("The sign of acceleration was turned: this device reads -1 g when face up.")
+        if self.sensors.gravity:
+            notes.append("Gravity was logged apart, and was added back.")
+        elif accel.role == "linear":
+            notes.append("This acceleration has no gravity in it.")
+        if clock and not clock.column.unit and not accel.dialect.clock:
+            notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}, from its steps.")
+        if clock and self.options.rate and abs(first.rate / self.options.rate - 1) > 0.1:
+            notes.append(f"The file has a clock, which was used instead of the given {self.options.rate:g} Hz.")
+        if first.rate_assumed:
+            notes.append(
+                f"There is no usable clock, so {ASSUMED_RATE_HZ:g} Hz was assumed and takes are matched by shape "
+                "alone. If you know the rate, give --rate."
+            )
+        elif 0 < first.rate * RATE_SLACK < limits.MIN_RATE_HZ:
+            notes.append(
+                f"{first.rate:.2g} Hz is too slow for gestures, which need {limits.MIN_RATE_HZ:g} Hz. "
+                "Record again at a higher rate, such as 50 Hz."
+            )
+        return notes
+
+
+def _present(values: Floats) -> NDArray[np.bool_]:
+    finite = np.isfinite(values)
+    return finite[:, 0] & finite[:, 1] & finite[:, 2]
+
+
+def _holds_gravity(accel: Signal, gravity: Signal) -> bool:
+    """Some apps call acceleration without gravity just that, so the numbers are asked too."""
+    if accel.role == "linear":
+        return False
+    pull = pull_of(accel.values)
+    return pull.size > GRAVITY / 2 and pull.one_sided > pull_of(gravity.values).one_sided / 2
+
+
+def _warm_up_rows(accel: Floats) -> int:
+    """How many rows of noughts an app wrote before its sensor first answered."""
+    if accel[0].any():
+        return 0
+    first = int(accel.any(axis=1).argmax())
+    return first if np.linalg.norm(accel[first]) > GRAVITY / 2 and pull_of(accel[first:]).is_gravity else 0
+
+
+def _runs(labels: Cells) -> list[tuple[str, slice]]:
+    return [(labels[start], slice(start, end)) for start, end in pairwise([0, *changes(labels).tolist(), len(labels)])]

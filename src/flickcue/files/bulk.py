@@ -1,0 +1,78 @@
+"""Long runs of regular lines, parsed by pyarrow. Its own ways into numpy load pandas, so we read its buffers."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from flickcue.files import cells
+from flickcue.files.columns import TAGS, Column
+from flickcue.files.layout import SPACES
+from flickcue.files.table import Cells, words
+from flickcue.files.units import TIME_OF_DAY
+
+THREAD_BYTES = 512 * 1024
+
+
+def regular_columns(
+    block: str, separator: str, width: int, wanted: dict[int, Column], decimal_comma: bool
+) -> dict[int, Cells] | None:
+    """The wanted columns, with a row for every line; None if any line has another width or a cell that is no number."""
+    block = _single_spaced(block) if separator == SPACES else block
+    if f'{separator} "' in block if '"' in block else False:
+        return None  # pyarrow would keep these quotes as text
+    types = {str(at): _type(column) for at, column in wanted.items()}
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(block.replace("−", "-").encode()),
+            csv.ReadOptions(column_names=[str(at) for at in range(width)], block_size=THREAD_BYTES),
+            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=types,
+                include_columns=list(types),
+                null_values=cells.MISSING,
+                decimal_point="," if decimal_comma else ".",
+            ),
+            memory_pool=pa.system_memory_pool(),  # the default pool keeps what it has used
+        )
+    except pa.ArrowException:
+        return None
+    if '"' in block and len(table) != block.removesuffix("\n").count("\n") + 1:
+        return None  # a stray quote swallowed lines
+    return {at: np.concatenate([_array(part) for part in table[str(at)].chunks]) for at in wanted}
+
+
+def _single_spaced(block: str) -> str:
+    block = block.replace("\t", " ")
+    while "  " in block:
+        block = block.replace("    ", " ").replace("  ", " ")
+    return block.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+
+
+def _type(column: Column) -> Any:
+    if column.role in TAGS:
+        return pa.dictionary(pa.int32(), pa.string())
+    return pa.string() if column.unit == TIME_OF_DAY else pa.float64()
+
+
+def _array(part: Any) -> Cells:
+    if not len(part):
+        return np.empty(0)
+    if pa.types.is_dictionary(part.type):
+        return words(part.dictionary.to_pylist())[np.frombuffer(part.indices.buffers()[1], np.int32, len(part))]
+    if pa.types.is_string(part.type):
+        return _times_of_day(part)
+    valid, data = part.buffers()
+    values = np.frombuffer(data, np.float64, len(part))
+    if not part.null_count:
+        return values
+    return np.where(np.unpackbits(np.frombuffer(valid, np.uint8), count=len(part), bitorder="little"), values, np.nan)
+
+
+def _times_of_day(part: Any) -> Cells:
+    _, offsets, data = part.buffers()
+    lengths = np.diff(np.frombuffer(offsets, np.int32, len(part) + 1))
+    if 0 < lengths.min() == lengths.max() <= cells.STAMP_WIDTH:
+        return cells.stamp_seconds(np.frombuffer(data, f"S{lengths[0]}", len(part)))
+    return cells.times_of_day(part.to_pylist())

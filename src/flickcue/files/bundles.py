@@ -1,0 +1,122 @@
+"""Which files belong together: most stand alone, but many apps save a file for each sensor."""
+
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from flickcue.files.assembly import Reading, assemble
+from flickcue.files.entries import Entry
+from flickcue.files.errors import NoMotionError
+from flickcue.files.formats import SPREADSHEETS, load_table
+from flickcue.files.options import Options
+from flickcue.files.subjects import OTHER, sensor_named, without_sensor
+
+METADATA = "Metadata.csv"
+
+_TEXT = ("", ".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".data", ".json", ".jsonl", ".ndjson", ".grt", ".ts")
+_UNREAD_DATA = (*SPREADSHEETS, ".cbor", ".gz", ".bin", ".mat", ".npy", ".npz", ".parquet")  # refused, never lost
+_ABOUT = re.compile(
+    r"(readme|licen[cs]e|copying|changelog|notes?|makefile|metadata|flickcue)([ _.-].*)?", re.IGNORECASE
+)
+# Names that an app gives, whatever the recording is of: the folder is then the recording.
+_APP_NAMES = ("raw data", "inertial", "sensors", "wristmotion")
+# Beside those, other views of the same movement and other devices.
+_EXTRAS = re.compile(r"earth.*|linear|highg.*|watch.*|wristmotion|headphone.*", re.IGNORECASE)
+
+
+@dataclass
+class Bundle:
+    path: PurePosixPath  # what the recording is called, without an ending; "." for the place that was asked for
+    entries: list[Entry]
+    metadata: Entry | None = None
+    optional: bool = False  # it lies in an app's export, where many files hold no motion
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def origin(self) -> str:
+        first = self.entries[0]
+        if len(self.entries) == 1:
+            return first.origin
+        folder = first.origin.removesuffix(first.path.name)
+        return folder.rstrip("/\\") if self.path == first.path.parent else folder + self.path.name
+
+    def read(self, options: Options) -> Reading:
+        tables, empty = [], []
+        for entry in self.entries:
+            try:
+                tables.append(load_table(entry, options))
+            except NoMotionError as error:
+                empty.append(error)
+        if not tables:
+            raise empty[0]
+        for table in tables:
+            table.notes += self.notes + [f"Left out: {error}" for error in empty]
+            table.preamble += _described(self.metadata) if self.metadata else ""
+        return assemble(tables, self.origin, options)
+
+
+def bundles(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
+    """The recordings among `entries`, in their order, and the files that are plainly something else."""
+    stems = {entry.path.with_suffix("") for entry in entries if entry.path.suffix.lower() in _TEXT}
+    folders: dict[PurePosixPath, list[Entry]] = defaultdict(list)
+    others = []
+    for entry in entries:
+        ending = entry.path.suffix.lower()
+        is_data = ending in _TEXT or (ending in _UNREAD_DATA and entry.path.with_suffix("") not in stems)
+        (folders[entry.path.parent] if is_data and not _is_about(entry) else others).append(entry)
+    metadata = {entry.path.parent: entry for entry in others if entry.path.name.lower() == METADATA.lower()}
+    exports = {folder for folder, files in folders.items() if any(map(_has_app_name, files))}
+    found = []
+    for folder, files in folders.items():
+        for bundle in _in_folder(folder, files):
+            bundle.metadata = metadata.get(folder)
+            bundle.optional = bundle.path != folder and (
+                folder in exports or (folder.parent in exports and folder.name == "meta")
+            )
+            found.append(bundle)
+    return found, others
+
+
+def _is_about(entry: Entry) -> bool:
+    """A gesture may be called "note", so a CSV file is about the others only by the one name that apps use."""
+    if entry.path.suffix.lower() == ".csv":
+        return entry.path.name.lower() == METADATA.lower()
+    return _ABOUT.fullmatch(entry.path.stem) is not None
+
+
+def _has_app_name(entry: Entry) -> bool:
+    stem = entry.path.stem
+    return stem.lower() in _APP_NAMES or (
+        not without_sensor(stem) and sensor_named(stem) in ("accel", "linear", "gyro")
+    )
+
+
+def _in_folder(folder: PurePosixPath, files: list[Entry]) -> Iterator[Bundle]:
+    if any(map(_has_app_name, files)):
+        main = [entry for entry in files if _has_app_name(entry) or entry.path.stem.lower() == "gravity"]
+        main = [entry for entry in main if not _EXTRAS.fullmatch(entry.path.stem)] or main
+        extras = [entry for entry in files if entry not in main and _EXTRAS.fullmatch(entry.path.stem)]
+        notes = [f"Left out {', '.join(entry.path.name for entry in extras)}. To read one, give it alone."]
+        yield Bundle(folder, main, notes=notes if extras else [])
+        files = [entry for entry in files if entry not in main + extras and without_sensor(entry.path.stem)]
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in files:
+        groups[without_sensor(entry.path.stem).lower() + entry.path.suffix.lower()].append(entry)
+    for group in groups.values():
+        sensors = [sensor_named(entry.path.stem) for entry in group]
+        if len(group) > 1 and None not in sensors and {"accel", "linear"} & set(sensors):
+            motion = [entry for entry, sensor in zip(group, sensors, strict=True) if sensor != OTHER]
+            yield Bundle(folder / without_sensor(group[0].path.stem), motion)
+        else:
+            yield from (Bundle(entry.path.with_suffix(""), [entry]) for entry in group)
+
+
+def _described(metadata: Entry) -> str:
+    """Sensor Logger's one row about the phone, as lines of a preamble."""
+    with metadata.text() as file:
+        names, values = (file.readline(csv.field_size_limit()).strip() for _ in range(2))
+    pairs = zip(*csv.reader([names.replace(";", ","), values.replace(";", ",")]), strict=False)
+    return "".join(f"\n{': '.join(pair)}" for pair in pairs if pair[0] in ("platform", "standardisation"))

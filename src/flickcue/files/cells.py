@@ -1,0 +1,93 @@
+"""Numbers and times of day, from cells as people and programs write them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.core.recording import Floats
+
+MISSING = ("", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "-")
+STAMP_WIDTH = 48
+
+_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\{mark}\d]\d+)?") for mark in ",."}
+_WITH_COMMA = re.compile(r"[+−-]?\d*,\d+([eE][+−-]?\d+)?")
+_WITH_POINT = re.compile(r"[+−-]?\d*\.\d+([eE][+−-]?\d+)?")
+# Matched with every digit made 0. The date is left out, so its spelling never matters.
+_TIME_OF_DAY = re.compile(rb"(?<![0:+])(0+):(00?)(?::(00?))?(?:([.,:])(0+))?(?:.{0,3}?([ap])\.?m)?", re.IGNORECASE)
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+
+
+def number(cell: Any, decimal_comma: bool = True) -> float | None:
+    """NaN for a cell that is empty or says so, and None for one that holds something else."""
+    text = str(cell).strip().removesuffix(";").replace("−", "-")
+    if text in MISSING:
+        return np.nan
+    if _GROUPED[","].fullmatch(text) and not (decimal_comma and _WITH_COMMA.fullmatch(text)):
+        text = text.replace(",", "")
+    elif _GROUPED["."].fullmatch(text) and not _WITH_POINT.fullmatch(text):
+        text = text.replace(".", "")
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def is_number(cell: Any) -> bool:
+    value = number(cell)
+    return value is not None and value == value
+
+
+def numbers(cells: Sequence[Any], decimal_comma: bool = True) -> tuple[Floats, list[int]]:
+    """The cells' values, and the places of those that are no numbers; these read as NaN."""
+    with suppress(ValueError, TypeError, OverflowError):
+        plain = [cell.replace(",", ".") for cell in cells] if decimal_comma and "," in str(cells[:1]) else cells
+        return np.fromiter(map(float, plain), np.float64, len(cells)), []
+    values = [number(cell, decimal_comma) for cell in cells]
+    return np.array(values, np.float64), [place for place, value in enumerate(values) if value is None]
+
+
+def has_decimal_commas(cells: Iterable[str]) -> bool:
+    """Whether 1,234 among these cells is a little over one."""
+    cells = [cell.strip() for cell in cells]
+    commas = [cell for cell in cells if "," in cell and _WITH_COMMA.fullmatch(cell)]
+    return bool(commas) and not (all(map(_GROUPED[","].fullmatch, commas)) and any(map(_WITH_POINT.fullmatch, cells)))
+
+
+def is_time_of_day(cell: Any) -> bool:
+    return isinstance(cell, str) and re.search(r"\d:\d", cell) is not None
+
+
+def times_of_day(cells: Sequence[Any]) -> Floats:
+    """Seconds since midnight, from text such as 2024-04-09T12:44:46.093+02:00; NaN where there is none."""
+    return stamp_seconds(np.array([str(cell).encode("ascii", "replace") for cell in cells], f"S{STAMP_WIDTH}"))
+
+
+def stamp_seconds(stamps: NDArray[np.bytes_]) -> Floats:
+    """`times_of_day` for an array. Stamps with their digits in the same places are read together."""
+    letters = stamps.view(np.uint8).reshape(len(stamps), stamps.itemsize)
+    shapes = np.frombuffer(stamps.tobytes().translate(_DIGITS_AS_ZEROS), stamps.dtype)
+    starts = np.flatnonzero(np.append(True, shapes[1:] != shapes[:-1]))[: len(stamps)]
+    distinct, kinds = np.unique(shapes[starts], return_inverse=True)
+    kinds = kinds.repeat(np.diff(starts, append=len(stamps)))
+    seconds = np.full(len(stamps), np.nan)
+    for shape, rows in zip(distinct, np.split(kinds.argsort(), np.bincount(kinds).cumsum()), strict=False):
+        if fields := _TIME_OF_DAY.search(shape):
+            seconds[rows] = _seconds(letters[rows], fields)
+    return seconds
+
+
+def _seconds(letters: NDArray[np.uint8], fields: re.Match[bytes]) -> Floats:
+    def field(group: int) -> Floats:
+        start, end = fields.span(group)
+        return sum(((letters[:, at] - 48.0) * 10.0 ** (end - 1 - at) for at in range(start, end)), np.zeros(1))
+
+    places = len(fields[5] or b"")
+    fraction = field(5) / 10.0 ** (3 if fields[4] == b":" and places <= 4 else places)  # :47 is 47 ms
+    if fields[5] and not fields[3]:
+        return field(1) * 60 + field(2) + fraction
+    hours = field(1) % 12 + 12 * (fields[6] in b"pP") if fields[6] else field(1)
+    return hours * 3600 + field(2) * 60 + field(3) + fraction

@@ -1,0 +1,159 @@
+"""The rows of a table in a text file, a block of lines at a time."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from flickcue.files import cells
+from flickcue.files.columns import TAGS, Column
+from flickcue.files.errors import FileError
+from flickcue.files.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
+from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
+from flickcue.files.units import TIME_OF_DAY
+
+BULK_CHARACTERS = 50_000  # a shorter block is read sooner than pyarrow is loaded
+
+_MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
+
+
+class Fault(NamedTuple):
+    line: int
+    cause: str
+
+
+def ends_a_take(line: str) -> bool:
+    """Whether a line without samples is blank, a rule or a word such as "start", and not just a message."""
+    return _MARKER.search(line) is not None
+
+
+def read_rows(blocks: Iterable[str], layout: Layout, columns: list[Column], origin: str) -> tuple[Table, Cells]:
+    """The table in `blocks`, which start under the header, and the line number of each row, from 0."""
+    reader = _Reader(layout, columns, origin)
+    for block in blocks:
+        reader.read(block)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, layout: Layout, columns: list[Column], origin: str) -> None:
+        self.layout, self.origin = layout, origin
+        self.wanted = {at: self._by_sample(at, column) for at, column in enumerate(columns) if column.role}
+        self.sensors = [at for at, column in self.wanted.items() if column.axis is not None]
+        self.decimal_comma = cells.has_decimal_commas(cell for row in layout.sample for cell in row)
+        self.narrowest = self._narrowest()
+        self.parts: dict[int, list[Cells]] = {at: [] for at in self.wanted}
+        self.kept: list[Flags] = []  # per line
+        self.marks: list[Flags] = []  # per line: it ends a take
+        self.line = layout.start
+        self.damaged = 0
+        self.first_fault: Fault | None = None
+
+    def read(self, block: str) -> None:
+        """pyarrow takes what is regular. A block that it refuses is halved, to keep the slow way to a few lines."""
+        if len(block) < BULK_CHARACTERS or self.layout.separator == LOOSE_COMMA:
+            return self._read_lines(block.removesuffix("\n").split("\n"))
+        from flickcue.files.bulk import regular_columns
+
+        width = max(map(len, self.layout.sample))
+        if found := regular_columns(block, self.layout.separator, width, self.wanted, self.decimal_comma):
+            return self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
+        if not (middle := block.find("\n", len(block) // 2, -1) + 1):
+            return self._read_lines(block.removesuffix("\n").split("\n"))
+        self.read(block[:middle])
+        return self.read(block[middle:])
+
+    def finish(self) -> tuple[Table, Cells]:
+        lines = np.flatnonzero(np.concatenate(self.kept))
+        breaks = np.diff(np.cumsum(np.concatenate(self.marks), dtype=np.int32)[lines], prepend=0) > 0
+        values = [np.concatenate(self.parts.pop(at)) for at in self.wanted]
+        table = Table(self.origin, self.layout.names, list(self.wanted.values()), values, breaks)
+        if self.first_fault:
+            line, cause = self.first_fault
+            if self.damaged > max(2, DAMAGE_ALLOWED * len(lines)) or len(lines) <= self.damaged:
+                raise FileError(f"{self.origin}, line {line} and {self.damaged - 1:,} more: {cause}")
+            others = f" and {self.damaged - 1:,} more" * (self.damaged > 1)
+            table.notes.append(f"Left out line {line}{others}: {cause.partition('. ')[0].removesuffix('.')}.")
+        return table, lines + self.layout.start
+
+    def _by_sample(self, at: int, column: Column) -> Column:
+        stamped = column.role == "time" and any(cells.is_time_of_day(row[at]) for row in self._reaching(at))
+        return as_time_of_day(column) if stamped else column
+
+    def _reaching(self, at: int) -> Iterator[list[str]]:
+        return (row for row in self.layout.sample if at < len(row))
+
+    def _narrowest(self) -> int:
+        """A row with fewer cells was cut short, perhaps at its start, so that none of them can be trusted."""
+        widths = sorted(map(len, self.layout.sample))
+        usual = min(widths[len(widths) // 4], len(self.layout.names))
+        return next((at + 1 for at in reversed(range(usual)) if any(row[at].strip() for row in self._reaching(at))), 1)
+
+    def _read_lines(self, lines: list[str]) -> None:
+        width = len(self.layout.names)
+        rows = [split(line, self.layout.separator) for line in lines]
+        marks, faults = np.ones(len(rows), bool), {}
+        for at in [at for at, row in enumerate(rows) if len(row) != width]:
+            if fault := self._miscount(rows[at]):
+                faults[at] = fault
+            rows[at] = (rows[at] + [""] * width)[:width]
+        raw, found, unread = list(zip(*rows, strict=True)), {}, {}
+        for place, column in self.wanted.items():
+            found[place], unread[place] = self._values(raw[place], column)
+            faults = {at: not_a_number(raw[place][at], column) for at in unread[place]} | faults
+        for at in sorted(faults):
+            if sum(map(cells.is_number, rows[at])) >= (1 if len(unread) and self._is_full(rows[at]) else 2):
+                self.damaged += 1
+                self.first_fault = self.first_fault or Fault(self.line + at + 1, faults[at])
+            marks[at] = ends_a_take(lines[at]) or self._is_header_again(lines[at], self.line + at + 1)
+        for place in self.sensors:
+            found[place][list(faults)] = np.nan
+        self._keep(found, marks)
+
+    def _is_full(self, row: list[str]) -> bool:
+        return all(row[place].strip() for place in self.sensors)
+
+    def _miscount(self, row: list[str]) -> str | None:
+        width = len(self.layout.names)
+        too_long = any(cell.strip() for cell in row[width:])
+        too_short = len(row) < self.narrowest and not self._only_tags(range(len(row), self.narrowest))
+        if not too_long and not too_short:
+            return None
+        advice = "Put quotes around text with spaces." if self.layout.separator == SPACES else "Mend the file."
+        return f"it has {len(row)} cells where {width} are expected. {advice}"
+
+    def _only_tags(self, places: range) -> bool:
+        return all(place in self.wanted and self.wanted[place].role in TAGS for place in places)
+
+    def _values(self, raw: tuple[str, ...], column: Column) -> tuple[Cells, list[int]]:
+        """A column's values, and the rows spoilt by it. A table may have spare clocks, so a clock spoils none."""
+        if column.role in TAGS:
+            return words(raw), []
+        if column.unit == TIME_OF_DAY:
+            return cells.times_of_day(raw), []
+        values, unread = cells.numbers(raw, self.decimal_comma)
+        only_clock = sum(other.role == "time" for other in self.wanted.values()) == 1
+        return values, unread if column.role != "time" or only_clock else []
+
+    def _is_header_again(self, line: str, number: int) -> bool:
+        if not is_header(line):
+            return False
+        names = [name.strip().casefold() for name in split(line.lstrip("\ufeff#%/ "), self.layout.separator)]
+        known = [name.casefold() for name in self.layout.names]
+        if len(names) >= len(known) and not all(name in old for name, old in zip(names, known, strict=False)):
+            raise FileError(f"{self.origin} has a different header on line {number}. Save each table as its own file.")
+        return True
+
+    def _keep(self, found: dict[int, Cells], marks: Flags) -> None:
+        """Keep the lines that hold a sample. `marks` says which of the others end a take."""
+        kept = np.logical_or.reduce([np.isfinite(found[place]) for place in self.sensors])
+        if not kept.all():
+            clocks = [np.isfinite(found[at]) for at, column in self.wanted.items() if column.role == "time"]
+            marks &= ~np.logical_or.reduce([kept, *clocks])  # a row of some other sensor is no blank line
+            found = {place: values[kept] for place, values in found.items()}
+        for place, values in found.items():
+            self.parts[place].append(values)
+        self.kept.append(kept)
+        self.marks.append(marks & ~kept)
+        self.line += len(kept)

@@ -1,0 +1,82 @@
+"""What is particular to each app or sketch, as data. Everything else is read from names, units and numbers."""
+
+import re
+from typing import NamedTuple
+
+from flickcue.files.evidence import TIME_UNITS
+from flickcue.files.table import Table
+from flickcue.files.units import DEGREES, METRES, MICROSECONDS, MILLISECONDS, RADIANS, G, Unit, counts_per
+
+
+class Dialect(NamedTuple):
+    name: str = ""
+    # Patterns, in lower case, that must all be found.
+    header: str = ""  # in the column names, joined by commas
+    preamble: str = ""
+    subject: str = ""  # in the name of the file or sensor
+    # What follows. A unit here is used only where the header names none.
+    accel: Unit | None = None
+    gyro: Unit | None = None
+    habit: bool = False  # people copy this header and change the units, so the numbers have the first word
+    clock: str = ""  # a pattern for the best of several time columns
+    ticks: tuple[Unit, ...] = TIME_UNITS
+    linear: bool = False  # what it calls acceleration has no gravity
+    reversed: bool = False  # face up, z reads -1 g
+    decoys: str = ""  # a pattern for columns that are not what they seem
+    no_label: str = ""  # what its label column holds when the user set none
+
+
+_LOGGER = r"seconds_elapsed"
+_MPU6050 = {"accel": counts_per(16384, G), "gyro": counts_per(131, DEGREES)}  # the chip's ranges at power-on
+_XSENS_TICKS = (Unit("time", "ticks of 100 µs", 1e-4), MICROSECONDS)
+
+# The first that matches is used.
+DIALECTS = (
+    Dialect("Sensor Logger", _LOGGER, subject="accelerometeruncalibrated", accel=G, habit=True, clock=_LOGGER),
+    Dialect("Sensor Logger", _LOGGER, subject="wristmotion|headphone", gyro=RADIANS, clock=_LOGGER),
+    Dialect("Sensor Logger", _LOGGER, subject="^accelerometer", accel=METRES, linear=True, clock=_LOGGER),
+    Dialect("Sensor Logger", f"(?=.*{_LOGGER})(.*,)?z(,|$)", accel=METRES, gyro=RADIANS, clock=_LOGGER),
+    Dialect(
+        "SensorLog",
+        r"accelerometeracceleration|motionuseracceleration",
+        accel=G,
+        gyro=RADIANS,
+        reversed=True,
+        decoys="^activity|^deviceid",
+        no_label="0",
+    ),
+    Dialect("Core Motion", r"(?=.*useracceleration)(?=.*gravity)", accel=G, gyro=RADIANS, habit=True, reversed=True),
+    Dialect("Physics Toolbox for iOS", r"gftotal", accel=METRES, gyro=RADIANS, reversed=True),
+    Dialect("Physics Toolbox", r"\bgfx\b|\baz,at\b", accel=METRES, gyro=RADIANS),
+    Dialect("MetaWear", r"\bepoch? \(ms\)", clock="^epoc"),
+    Dialect("WitMotion", r"chip ?time|片上时间", clock="chip|片上"),
+    Dialect("Movella DOT", "sampletimefine", "devicetag|movella", accel=METRES, gyro=DEGREES, ticks=(MICROSECONDS,)),
+    Dialect("Xsens MT", r"counter.*acc_x", "(?m)^//", accel=METRES, gyro=RADIANS, clock="fine", ticks=_XSENS_TICKS),
+    Dialect("Xsens", "sampletimefine", accel=METRES, clock="fine", ticks=_XSENS_TICKS),
+    Dialect("Edge Impulse", r"^timestamp,accx,accy,accz", ticks=(MILLISECONDS, *TIME_UNITS)),
+    Dialect("micro:bit CreateAI", preamble="named recordings", accel=G, reversed=True),
+    Dialect("Arduino's IMU capture sketch", r"^ax,ay,az,gx,gy,gz$", accel=G, gyro=DEGREES, habit=True),
+    Dialect("the MPU-6050 example sketch", r"^a/g ax|^acx,acy,acz,tmp,gyx", **_MPU6050),  # type: ignore[arg-type]
+)
+
+_FROM_APPLE = re.compile(r"\b(ios|ipados|watchos|iphone|ipad|ipod|apple watch)\b(?! ?(or|and|/) ?android)")
+_ALREADY_TURNED = re.compile(r"standardisation: true|phyphox")
+_STATED_RATE = re.compile(r"(?:sampl\w*|update|output|data)[ _]?(?:rate|freq\w*)\W{0,5}(\d{1,5}(?:[.,]\d+)?) ?hz")
+
+
+def dialect_of(table: Table) -> Dialect:
+    header, preamble, subject = ",".join(table.names).lower(), table.preamble.lower(), table.subject.lower()
+    matches = (
+        known
+        for known in DIALECTS
+        if re.search(known.header, header) and re.search(known.preamble, preamble) and re.search(known.subject, subject)
+    )
+    dialect = next(matches, Dialect())
+    if _FROM_APPLE.search(preamble) and not _ALREADY_TURNED.search(preamble):
+        return dialect._replace(reversed=True)
+    return dialect
+
+
+def stated_rate(table: Table) -> float | None:
+    found = _STATED_RATE.search(table.preamble.lower())
+    return table.rate or (float(found[1].replace(",", ".")) if found else None) or None

@@ -1,0 +1,41 @@
+"""A file as a table, by what is in it rather than by the ending of its name."""
+
+import re
+
+from flickcue.files.documents import is_json, json_table
+from flickcue.files.entries import Entry
+from flickcue.files.errors import FileError, NoMotionError
+from flickcue.files.options import Options
+from flickcue.files.series import grt_table, is_grt, is_ts, ts_table
+from flickcue.files.table import Table
+from flickcue.files.text import text_blocks, text_lines, text_table
+
+START_CHARACTERS = 64 * 1024
+SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_FENCE = re.compile(r"\A\s*```\w*\n|\n```\s*\Z")  # pasted from a chat or a README
+
+
+def load_table(entry: Entry, options: Options) -> Table:
+    origin = entry.origin
+    if entry.path.suffix.lower() in SPREADSHEETS:
+        raise FileError(f"{origin} is a spreadsheet. Save or export it as CSV.")
+    with entry.text() as file:
+        start = file.read(START_CHARACTERS)
+        if not start.strip():
+            raise NoMotionError(f"{origin} is empty. Record or export it again.")
+        if len(_CONTROL.findall(sample := start[:4000])) > len(sample) / 50:  # a board's boot noise is less
+            raise FileError(f"{origin} is binary, not text. Export it as CSV from the program that wrote it.")
+        if is_json(start.lstrip("`json \n")):
+            table = json_table(
+                _FENCE.sub("", text) if "```" in (text := start + file.read()) else text, origin, options
+            )
+        elif is_grt(start):
+            table = grt_table(text_lines(text_blocks(start, file, origin)), origin, options)
+        elif "@" in start and is_ts(start):
+            table = ts_table(text_lines(text_blocks(start, file, origin)), origin, options)
+        else:
+            table = text_table(text_blocks(start, file, origin), origin, options)
+    table.subject = entry.path.stem
+    return table

@@ -1,0 +1,162 @@
+"""Where the table of a text file starts, and how its lines divide into cells."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median_low
+
+from flickcue.files import cells
+from flickcue.files.columns import TAGS, column_named
+from flickcue.files.errors import FileError
+from flickcue.files.units import unit_named
+
+SPACES = " "
+LOOSE_COMMA = ", "  # a comma that no digit follows: WitMotion writes "-0,094, -0,045"
+SEPARATORS = ("\t", ";", ",", "|", SPACES, LOOSE_COMMA)
+SAMPLE_ROWS = 12
+
+_NUMBER_START = re.compile(r"(?<![\w^/.])(?<![a-z]-)\.?\d")
+_ASSIGNMENT = re.compile(r"[xyz](?:\s*\(.{0,9}\))?\s*[:=]\s*[+−-]?\d", re.IGNORECASE)
+_COMMENT = ("#", "//", "%")
+# Between names that have spaces of their own, as in "Time (s) Acc X (g)".
+_NAME_GAPS = (r"\s{2,}", r"\s+(?![\s(\[])", r"\s+(?![\s(\[]|[xyzXYZ]\b)", r"(?<=[)\]])\s+")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: list[str]  # "" for a column without one
+    start: int  # the number of lines above the rows
+    header: int  # the number of lines above the header
+    sample: list[list[str]]  # some rows
+
+
+def split(line: str, separator: str) -> list[str]:
+    if separator == LOOSE_COMMA:
+        return re.split(r",(?!\d)", line)
+    if '"' not in line:
+        return line.split(None if separator == SPACES else separator)
+    try:
+        text = " ".join(line.split()) if separator == SPACES else line
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return [line]
+
+
+def is_header(line: str) -> bool:
+    """Whether `line` names an x, a y and a z, and gives them no values."""
+    if "z" not in line.lower() or _ASSIGNMENT.search(line):
+        return False
+    return any(_names_axes(names) for _, names in _readings(line))
+
+
+def named_layout(lines: list[str], origin: str) -> Layout | None:
+    """The layout under the first header that fits the rows below it; None if no line is a header."""
+    misfit = None
+    for header in (number for number, line in enumerate(lines) if is_header(line)):
+        first = next((at for at in range(header + 1, len(lines)) if _is_row(lines[at]) or is_header(lines[at])), None)
+        if first is None:
+            misfit = misfit or FileError(f"{origin} has a header on line {header + 1} and no rows of numbers under it.")
+        elif not is_header(lines[first]):
+            if layout := _fitted(lines, header, _sample(lines[first:])):
+                return layout
+            misfit = misfit or _misfit(lines, header, first, origin)
+    if misfit:
+        raise misfit
+    return None
+
+
+def unnamed_layout(lines: list[str]) -> Layout | None:
+    """The layout of rows of numbers under no header that we understand; None if there are none."""
+    sample = _sample(lines[len(lines) // 4 :]) or _sample(lines)
+    if not sample:
+        return None
+    counts = {mark: median_low(sum(map(cells.is_number, split(row, mark))) for row in sample) for mark in SEPARATORS}
+    separator = max(counts, key=lambda mark: counts[mark])
+    if counts[separator] < 3:
+        return None
+    rows = [split(row, separator) for row in sample]
+    width = max(median_low(len(_filled(row)) for row in rows), 3)
+    start = next(at for at, line in enumerate(lines) if sum(map(cells.is_number, split(line, separator))) >= 3)
+    above = _filled(split(lines[start - 1], separator)) if start else []
+    if len(above) >= width and len(above) <= max(map(len, rows)):
+        return Layout(separator, [name.strip() for name in above], start, start - 1, rows)
+    return Layout(separator, [""] * width, start, start, rows)
+
+
+def _is_row(line: str) -> bool:
+    return len(_NUMBER_START.findall(line)) >= 3 and not line.lstrip().startswith(_COMMENT)
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """Rows from all over `lines`."""
+    spread = filter(_is_row, lines[:: len(lines) // SAMPLE_ROWS | 1])
+    return list(islice(spread, 2 * SAMPLE_ROWS)) or list(islice(filter(_is_row, lines), SAMPLE_ROWS))
+
+
+def _filled(row: list[str]) -> list[str]:
+    """Without the empty cells at its end."""
+    end = len(row)
+    while end and not row[end - 1].strip():
+        end -= 1
+    return row[:end]
+
+
+def _readings(header: str) -> Iterator[tuple[str, list[str]]]:
+    """Each way to divide a header into names, with its separator."""
+    header = header.lstrip("#%/ ")
+    for separator in SEPARATORS[:-1]:
+        if separator in header or separator == SPACES:
+            yield separator, [name.strip() for name in _filled(split(header, separator))]
+    for gap in _NAME_GAPS:
+        yield SPACES, re.split(gap, header.strip())
+
+
+def _names_axes(names: list[str]) -> bool:
+    return {0, 1, 2} <= {column_named(name).axis for name in names} and sum(map(cells.is_number, names)) < 3
+
+
+def _fitted(lines: list[str], header: int, sample: list[str]) -> Layout | None:
+    """Rows are tried with the header's own separator first. With any other, the number of cells must match exactly."""
+    for own in (True, False):
+        for mark, names in _readings(lines[header]):
+            for separator in ([mark] if own else SEPARATORS) if _names_axes(names) else ():
+                rows = [split(row, separator) for row in sample]
+                width = median_low(len(_filled(row)) for row in rows)
+                if width == len(names) or (own and mark != SPACES and _covers(names, rows, width)):
+                    return _with_neighbours(lines, header, separator, names, rows)
+    return None
+
+
+def _covers(names: list[str], rows: list[list[str]], width: int) -> bool:
+    """Whether rows that end early, or in empty cells, still reach every column of numbers that matters."""
+    needed = max(at for at, name in enumerate(names) if column_named(name).role not in ("", *TAGS))
+    return width < len(names) and max(map(len, rows)) > needed
+
+
+def _with_neighbours(lines: list[str], header: int, separator: str, names: list[str], rows: list[list[str]]) -> Layout:
+    """Take in a row of sensor names above a bare x, y, z, x, y, z, and a row of units below."""
+    start = header + 1
+    if header and sum(column_named(name).role == "axis" for name in names) > 3:
+        group, above = "", split(lines[header - 1], separator) + [""] * len(names)
+        names = [f"{(group := cell.strip() or group)} {name}".strip() for cell, name in zip(above, names, strict=False)]
+    for at in range(start, min(start + 2, len(lines))):
+        below = [cell.strip(" ()[]") for cell in split(lines[at], separator)] + [""] * len(names)
+        if not _is_row(lines[at]) and sum(unit_named(cell[:40]) is not None for cell in below) >= 3:
+            names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, below, strict=False)]
+            start = at + 1
+    return Layout(separator, names, start, header, rows)
+
+
+def _misfit(lines: list[str], header: int, first: int, origin: str) -> FileError:
+    separator, names = next((mark, names) for mark, names in _readings(lines[header]) if _names_axes(names))
+    width = len(_filled(split(lines[first], separator)))
+    advice = "Make them agree, or say what each cell of a row holds with --columns."
+    if separator == "," and width > len(names) and "." not in lines[first]:
+        advice = "Commas seem to mark both cells and decimals. Save it again with decimal points, or with semicolons."
+    return FileError(
+        f"{origin}: the header on line {header + 1} has {len(names)} names, and line {first + 1} has {width} cells. "
+        + advice
+    )

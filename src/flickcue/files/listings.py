@@ -1,0 +1,72 @@
+"""Files that list the others and their labels: our own manifest, and Edge Impulse's info.labels."""
+
+import json
+import unicodedata
+from pathlib import PurePosixPath
+
+from flickcue.files.bundles import Bundle
+from flickcue.files.entries import Entry
+from flickcue.files.errors import FileError
+from flickcue.files.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Settings, read_manifest
+from flickcue.files.naming import Names, people_of
+from flickcue.files.reading import Place
+
+
+class Listings:
+    """What the lists under a place say. It also puts the place's files in the order in which they are listed."""
+
+    def __init__(self, place: Place) -> None:
+        self.settings: Settings | None = None
+        self.notes: list[str] = []
+        self._labels: dict[str, str] = {}  # by the path of a file or a folder
+        self._order: dict[str, int] = {}  # of our own files
+        for entry in place.others:
+            try:
+                if entry.path.name == MANIFEST:
+                    self._add_manifest(entry)
+                elif entry.path.name == "info.labels":
+                    self._add_edge_impulse(entry)
+            except FileError as error:
+                place.faults.append(error)
+        place.bundles.sort(key=lambda bundle: self._order.get(_key(bundle.entries[0].path), len(self._order)))
+        if missing := self._order.keys() - {_key(bundle.entries[0].path) for bundle in place.bundles}:
+            self.notes.append(f"{len(missing):,} of the exported files are not there, such as {min(missing)}.")
+
+    def lists(self, bundle: Bundle) -> bool:
+        """Whether `export` wrote it."""
+        return _key(bundle.entries[0].path) in self._order
+
+    def label_of(self, bundle: Bundle) -> str:
+        path = bundle.entries[0].path
+        return self._labels.get(_key(path)) or self._labels.get(_key(bundle.path.parent)) or self.kind_of(bundle)
+
+    def names_of(self, bundle: Bundle) -> Names | None:
+        label = self.label_of(bundle)
+        return Names(label, *people_of(bundle.path.parent if self.lists(bundle) else bundle.path)) if label else None
+
+    def kind_of(self, bundle: Bundle) -> str:
+        """The name of its folder, if that is one of the two that hold no gesture."""
+        folder = bundle.path.parent.name
+        return folder if folder in (EVERYDAY_FOLDER, NOTHING_FOLDER) else ""
+
+    def _add_manifest(self, entry: Entry) -> None:
+        manifest, folder = read_manifest(entry), entry.path.parent
+        self.settings = self.settings or manifest.settings
+        self._labels |= {_key(folder / home): name for home, name in manifest.gestures.items()}
+        for file in manifest.files:
+            self._order.setdefault(_key(folder / file), len(self._order))
+
+    def _add_edge_impulse(self, entry: Entry) -> None:
+        with entry.text() as file:
+            text = file.read()
+        try:
+            for listed in json.loads(text)["files"]:
+                if listed["label"]["type"] == "label":
+                    self._labels[_key(entry.path.parent / listed["path"])] = str(listed["label"]["label"])
+        except (ValueError, KeyError, TypeError, RecursionError) as error:
+            raise FileError(f"{entry.origin} is damaged ({error!r}). Delete it to use the file names.") from error
+
+
+def _key(path: PurePosixPath) -> str:
+    """A Mac may give back a name with its accents apart."""
+    return unicodedata.normalize("NFC", str(path))

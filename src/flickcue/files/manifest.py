@@ -1,0 +1,56 @@
+"""The list that an export keeps of its files, because a gesture's name may be no name for a folder."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from flickcue.core import settings
+from flickcue.core.errors import SettingError
+from flickcue.files.entries import Entry
+from flickcue.files.errors import FileError
+
+MANIFEST = "flickcue.json"
+FORMAT_VERSION = 1
+EVERYDAY_FOLDER = "_everyday"
+NOTHING_FOLDER = "_nothing"
+
+
+@dataclass
+class Settings:
+    sensitivity: float = settings.DEFAULT_SENSITIVITY
+    gesture_sensitivity: dict[str, float] = field(default_factory=dict)
+    false_triggers_per_hour: float = settings.DEFAULT_FALSE_TRIGGERS_PER_HOUR
+
+
+@dataclass
+class Manifest:
+    gestures: dict[str, str]  # by folder
+    files: list[str]  # as folder/name, in the order they were taught
+    settings: Settings
+
+    def text(self) -> str:
+        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, ensure_ascii=False, indent=2) + "\n"
+
+
+def read_manifest(entry: Entry) -> Manifest:
+    with entry.text() as file:
+        text = file.read()
+    try:
+        return _manifest(json.loads(text))
+    except SettingError as error:
+        raise FileError(f"{entry.origin}: {error}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise FileError(
+            f"{entry.origin} is damaged ({error!r}). Export the set again, or delete it to name gestures by folder."
+        ) from error
+
+
+def _manifest(fields: dict[str, Any]) -> Manifest:
+    if fields["format"] > FORMAT_VERSION:
+        raise SettingError(f"A newer flickcue wrote it (format {fields['format']}). Upgrade flickcue to import it.")
+    chosen = Settings(**fields["settings"])
+    for value in (chosen.sensitivity, *chosen.gesture_sensitivity.values()):
+        settings.check_sensitivity(value)
+    settings.check_budget(chosen.false_triggers_per_hour)
+    gestures = {folder: str(name) for folder, name in fields["gestures"].items()}
+    return Manifest(gestures, [str(name) for name in fields["files"]], chosen)

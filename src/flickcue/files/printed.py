@@ -1,0 +1,109 @@
+"""Logs in which a sketch names each value as it prints it: "ax:0.49 ay:-0.50", "Accel X: 0.1, Y: 0.2, Z: 9.8 m/s^2"."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from flickcue.files.cells import number
+from flickcue.files.columns import column_named
+from flickcue.files.delimited import ends_a_take
+from flickcue.files.options import Options
+from flickcue.files.table import Cells, Table
+from flickcue.files.units import unit_named
+
+# Not the digits of MPU6050 or m/s^2. A comma is a decimal mark only where it cannot be part of a list.
+_NUMBER = re.compile(r"(?<![\w^.])([+−-]?(?:(?<!\d,)\d+,\d+(?![,.]?\d)|\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
+_PUNCTUATION = " \t,;|:=<>{}\"'"
+_UNIT_THEN_NAME = re.compile(r"\s*([^\s,;|:=]+)(?:[\s,;|]+(.*)|$)")
+_AXES_LISTED = re.compile(r"\bx\W{0,2}y\W{0,2}z\b", re.IGNORECASE)
+_WELL_KNOWN = {
+    "a/g": ("ax", "ay", "az", "gx", "gy", "gz"),
+    "a/g/m": ("ax", "ay", "az", "gx", "gy", "gz", "m", "n", "o"),
+}
+
+
+def usual_names(lines: list[str]) -> list[str]:
+    """The names that recur in `lines`, in order: not those of a banner or of a line cut short."""
+    found = [_names(tuple(_NUMBER.split(line)[::2])) for line in lines]
+    counts = Counter(name for names in found for name in names)
+    most = max(counts.values(), default=0)
+    typical = [names for names in found if all(counts[name] > most / 5 for name in names)]
+    return list(dict.fromkeys(name for names in sorted(typical, key=len, reverse=True) for name in names))
+
+
+def read_printed(lines: Iterable[str], names: list[str], origin: str, options: Options) -> tuple[Table, Cells]:
+    """The table of the values called `names`, and each row's line number. A row ends when a name comes again."""
+    places = {name: place for place, name in enumerate(names)}
+    values, starts, gaps = array("d"), array("q"), array("q")
+    seen, marks = set(names), 0
+    for at, line in enumerate(lines):
+        pieces = _NUMBER.split(line)
+        named = _names(tuple(pieces[::2]))
+        if not places.keys() >= set(named) or not named or (named[0] == "1" and len(named) != len(names)):
+            marks += ends_a_take(line)
+            continue
+        if not seen.isdisjoint(named):
+            values.extend([np.nan] * len(names))
+            starts.append(at)
+            gaps.append(marks)
+            seen, marks = set(), 0
+        seen.update(named)
+        for name, text in zip(named, pieces[1::2], strict=True):
+            values[places[name] - len(names)] = _value(text)
+    rows = np.array(values).reshape(-1, len(names))
+    usual_gap = np.median(gaps) if gaps else 0  # many sketches print a blank line after every sample
+    table = Table(origin, names, [], [], np.array(gaps) > usual_gap)
+    for column, cells in zip(options.meanings(names, origin), rows.T, strict=True):
+        if column.role:
+            table.add(column, cells if column.axis is not None or column.role == "time" else _as_words(cells))
+    return table, np.array(starts)
+
+
+def _value(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        value = number(text)
+        return np.nan if value is None else value
+
+
+def _as_words(values: Cells) -> Cells:
+    return np.array([f"{value:g}" if value == value else "" for value in values.tolist()], object)
+
+
+@lru_cache(maxsize=4096)
+def _names(texts: tuple[str, ...]) -> tuple[str, ...]:
+    """A name for each number of a line, from the `texts` around them. One that has none is called by its place."""
+    found_units, labels = zip(("", texts[0]), *map(_unit_and_label, texts[1:]), strict=True)
+    labels = tuple(label.strip(_PUNCTUATION).rstrip("([").strip(_PUNCTUATION).lstrip(")], ") for label in labels[:-1])
+    if labels and len(known := _WELL_KNOWN.get(labels[0].lower(), ())) == len(labels):
+        return tuple(f"{labels[0]} {name}" for name in known)
+    names, units = _with_sensors(list(labels)), list(found_units[1:])
+    for at in range(2, len(names)):  # one unit after z is for x and y too
+        if column_named(names[at]).axis == 2 and not any(units[at - 2 : at]):
+            units[at - 2 : at] = [units[at]] * 2
+    pairs = enumerate(zip(names, units, strict=True), 1)
+    return tuple(f"{name} ({unit})" if name and unit else name or str(place) for place, (name, unit) in pairs)
+
+
+def _unit_and_label(text: str) -> tuple[str, str]:
+    """The text between two numbers, as the unit of the first and the name of the second."""
+    found = _UNIT_THEN_NAME.fullmatch(text.lstrip(")]"))
+    if found and unit_named(found[1][:40]) and not column_named(text.strip(_PUNCTUATION)).channel == "t":
+        return found[1].strip("()[]"), found[2] or ""
+    return (text.strip(), "") if unit_named(text[:40]) and text.strip().isalpha() else ("", text)
+
+
+def _with_sensors(labels: list[str]) -> list[str]:
+    """Spell out "Accel X", "Y", "Z" and "Accel", "", "" as three full names."""
+    for at in range(len(labels) - 2):
+        first, rest = labels[at], [label.lower() for label in labels[at + 1 : at + 3]]
+        if rest == ["y", "z"] and first[-1:] in ("x", "X"):
+            labels[at + 1 : at + 3] = first[:-1] + labels[at + 1], first[:-1] + labels[at + 2]
+        elif first and rest == ["", ""] and labels[at + 3 : at + 4] != [""]:
+            labels[at : at + 3] = (f"{_AXES_LISTED.sub('', first)} {axis}".strip() for axis in "xyz")
+    return labels

@@ -1,0 +1,90 @@
+"""The labelled formats of the Gesture Recognition Toolkit and of aeon and sktime (.ts). Neither names its columns."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from flickcue.files.columns import Column
+from flickcue.files.errors import FileError, NoMotionError, quoted
+from flickcue.files.options import Options
+from flickcue.files.table import Table, table_of, words
+
+Series = tuple[str, list[list[str]]]  # a label, and the cells of each dimension
+
+
+def is_grt(start: str) -> bool:
+    return start.lstrip().upper().startswith("GRT_")
+
+
+def is_ts(start: str) -> bool:
+    return re.search(r"^@(problemname|univariate|classlabel)\b", start, re.IGNORECASE | re.MULTILINE) is not None
+
+
+def grt_table(lines: Iterator[str], origin: str, options: Options) -> Table:
+    text = "\n".join(lines)
+    head, *parts = re.split(r"\*{3,}TIME_SERIES\*{3,}", text, flags=re.IGNORECASE)
+    if not parts:
+        raise NoMotionError(f"{origin} is a GRT file without time series. Save it as TimeSeriesClassificationData.")
+    names = dict(re.findall(r"^(\d+)[ \t]+\d+[ \t]+(?!NOT_SET)(\S+)", head, re.MULTILINE))
+    return _table((_grt_series(part, names, origin) for part in parts), origin, options)
+
+
+def ts_table(lines: Iterator[str], origin: str, options: Options) -> Table:
+    settings = {}
+    for line in lines:
+        key, _, value = line.strip().lower().partition(" ")
+        settings[key] = value.strip().startswith("true")
+        if key == "@data":
+            break
+    if settings.get("@timestamps"):
+        raise FileError(f"{origin} is a .ts file with time stamps, which cannot be read. Save it without, or as CSV.")
+    labelled = settings.get("@classlabel") or settings.get("@targetlabel") or False
+    rows = (line.strip() for line in lines)
+    return _table((_ts_series(row, labelled) for row in rows if row and row[0] not in "#%"), origin, options)
+
+
+def _grt_series(part: str, names: dict[str, str], origin: str) -> Series:
+    found = re.match(r"\s*ClassID:\s*(\S+)\s+TimeSeriesLength:\s*(\d{1,9})\s+TimeSeriesData:", part, re.IGNORECASE)
+    rows = [line.split() for line in part[found.end() :].split("\n") if line.strip()] if found else []
+    if not found or len(rows) != int(found[2]) or len(set(map(len, rows))) != 1:
+        raise FileError(f"{origin}: the series that starts {quoted(part.strip())} is cut short or damaged.")
+    return names.get(found[1], found[1]), [list(dimension) for dimension in zip(*rows, strict=True)]
+
+
+def _ts_series(line: str, labelled: bool) -> Series:
+    parts = line.split(":")
+    label = parts.pop() if labelled else ""
+    return label, [part.replace("?", "").split(",") for part in parts]
+
+
+def _table(all_series: Iterable[Series], origin: str, options: Options) -> Table:
+    labels, lengths, columns = [], [], list[list[str]]()
+    for label, dimensions in all_series:
+        columns = columns or [[] for _ in dimensions]
+        if len(dimensions) != len(columns) or len(set(map(len, dimensions))) != 1:
+            raise FileError(f"{origin}: the dimensions of series {len(labels) + 1} differ in number or length.")
+        labels.append(label)
+        lengths.append(len(dimensions[0]))
+        for column, dimension in zip(columns, dimensions, strict=True):
+            column += dimension
+    table = table_of(origin, _names(len(columns), origin, options), columns, options)
+    table.add(Column("class", "label"), words(labels).repeat(lengths))
+    table.add(Column("series", "take"), np.arange(1, len(labels) + 1).astype(str).astype(object).repeat(lengths))
+    if not options.columns:
+        table.notes.append("The three dimensions have no names, and were taken as x, y and z of acceleration.")
+    return table
+
+
+def _names(dimensions: int, origin: str, options: Options) -> list[str]:
+    if dimensions < 3:
+        raise NoMotionError(
+            f"{origin} has {dimensions} value{'s' * (dimensions != 1)} a sample. "
+            "A gesture needs x, y and z of acceleration: use a file that has all three."
+        )
+    if options.columns:
+        return [""] * dimensions
+    if dimensions > 3:
+        example = "ax,ay,az,gx,gy,gz" if dimensions == 6 else "ax,ay,az,..."
+        raise FileError(f"{origin} does not name its {dimensions} dimensions. Name them, such as --columns {example}")
+    return ["x", "y", "z"]

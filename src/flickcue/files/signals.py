@@ -1,0 +1,137 @@
+"""Which columns are the accelerometer, the gyroscope and gravity, among all that a recording's tables hold."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from flickcue.core.recording import Floats
+from flickcue.files.columns import Column
+from flickcue.files.dialects import Dialect, dialect_of
+from flickcue.files.errors import FileError, NoMotionError, quoted
+from flickcue.files.subjects import OTHER, sensor_named
+from flickcue.files.table import Table
+
+
+@dataclass
+class Signal:
+    """Three columns of one table."""
+
+    table: Table
+    places: tuple[int, ...]  # of x, y and z in the table's columns
+    role: str  # accel, linear, gravity, gyro; or axis, when nothing says what x, y and z are
+    dialect: Dialect
+
+    @property
+    def columns(self) -> list[Column]:
+        return [self.table.columns[place] for place in self.places]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def values(self) -> Floats:
+        """(n, 3), with NaN on rows without a sample. The table gives up its own copy, which halves the memory."""
+        values = np.stack([self.table.values[place] for place in self.places], axis=1)
+        for place, column in zip(self.places, values.T, strict=True):
+            self.table.values[place] = column
+        return values
+
+    def speaks_of(self, kind: str, subject: str) -> bool:
+        return kind in self.columns[0].kinds or re.search(subject, self.table.subject.lower()) is not None
+
+
+@dataclass
+class Sensors:
+    accel: Signal
+    gyro: Signal | None
+    gravity: Signal | None
+
+    def __iter__(self) -> Iterator[Signal]:
+        return (signal for signal in (self.accel, self.gravity, self.gyro) if signal)
+
+
+def choose_sensors(tables: list[Table], origin: str) -> Sensors:
+    signals = [signal for table in tables for signal in _signals(table)]
+    gravity = next((signal for signal in signals if signal.role == "gravity"), None)
+    accels = [signal for signal in signals if signal.role in ("accel", "linear", "axis")]
+    if not accels:
+        raise _no_acceleration(signals, tables, origin)
+    accel = _best({_accel_rank(signal, gravity is not None) + (at,): signal for at, signal in enumerate(accels)})
+    gyros = [signal for signal in signals if signal.role == "gyro"]
+    gyro = _best({_gyro_rank(signal, accel) + (at,): signal for at, signal in enumerate(gyros)}) if gyros else None
+    if gyro is None and (strays := [c.name for c in accel.table.columns if c.role == "gyro"]):
+        accel.table.notes.append(f"The gyroscope was left out: {quoted(', '.join(strays))} lacks an axis or values.")
+    return Sensors(accel, gyro, gravity)
+
+
+def _signals(table: Table) -> Iterator[Signal]:
+    dialect = dialect_of(table)
+    axes: dict[tuple[str, tuple[str, ...]], tuple[list[int], ...]] = defaultdict(lambda: ([], [], []))
+    for place, column in enumerate(table.columns):
+        if column.axis is not None and np.isfinite(table.values[place]).any():
+            axes[column.role, column.words][column.axis].append(place)
+    for (role, _), by_axis in axes.items():
+        for places in zip(*by_axis, strict=False):
+            signal = Signal(table, places, role, dialect)
+            signal = replace(signal, role=_role_of_bare_axes(signal)) if role == "axis" else signal
+            yield replace(signal, role="linear") if dialect.linear and signal.role == "accel" else signal
+
+
+def _role_of_bare_axes(signal: Signal) -> str:
+    named, has_unit = sensor_named(signal.table.subject), signal.columns[0].unit is not None
+    if has_unit and (named in (None, "gyro") or (named == OTHER and "mag" not in signal.table.subject.lower())):
+        return "accel"
+    return named or "axis"
+
+
+def _accel_rank(signal: Signal, gravity_apart: bool) -> tuple[int, ...]:
+    """Lowest for calibrated acceleration with gravity."""
+    if signal.role == "axis":
+        return (5,)
+    if signal.role == "linear":
+        return (2 if gravity_apart else 4,)
+    if signal.speaks_of("rough", "uncal"):
+        return (3,)
+    return (0 if signal.speaks_of("total", "total") or "gforce" in signal.columns[0].words else 1,)
+
+
+def _gyro_rank(signal: Signal, accel: Signal) -> tuple[int, ...]:
+    column = signal.columns[0]
+    return (
+        signal.table is not accel.table,
+        signal.speaks_of("rough", "uncal"),
+        column.unknown_words != accel.columns[0].unknown_words,
+        column.words == ("gyr",),  # beside another gyroscope, gx is likelier gravity
+    )
+
+
+def _best(ranked: dict[tuple[int, ...], Signal]) -> Signal:
+    """The first by rank, unless the next is as good and may be another device."""
+    first, *others = sorted(ranked)
+    best = ranked[first]
+    for rival in (ranked[rank] for rank in others if rank[:-1] == first[:-1]):
+        ours, theirs = best.columns[0], rival.columns[0]
+        if rival.table is best.table and (ours.words == theirs.words or ours.unknown_words != theirs.unknown_words):
+            raise FileError(
+                f"{best.table.origin} has two sensors of one kind: {quoted(','.join(best.names))} and "
+                f"{quoted(','.join(rival.names))}. List the columns to use with --columns."
+            )
+    return best
+
+
+def _no_acceleration(signals: list[Signal], tables: list[Table], origin: str) -> NoMotionError:
+    if only := sorted({{"gyro": "rotation", "gravity": "gravity"}.get(signal.role, "") for signal in signals} - {""}):
+        return NoMotionError(
+            f"{origin} has {' and '.join(only)} but no x, y and z of acceleration. If that is in another file, give "
+            "the folder that holds both; if it is here under other names, say so with --columns."
+        )
+    names = ",".join(name for table in tables for name in table.names)
+    return NoMotionError(
+        f"{origin} has no x, y and z of acceleration with values among {quoted(names)}. "
+        "If they are there under other names, say which is which, such as --columns t,ax,ay,az"
+    )

@@ -1,0 +1,76 @@
+"""What every format is turned into: columns with a meaning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.files import cells
+from flickcue.files.columns import TAGS, Column
+from flickcue.files.errors import FileError, quoted
+from flickcue.files.options import Options
+from flickcue.files.units import TIME_OF_DAY
+
+Cells = NDArray[Any]  # floats; for the roles in TAGS, strings as objects
+Flags = NDArray[np.bool_]
+
+DAMAGE_ALLOWED = 0.05  # of the rows; more is a way of writing that we do not understand, not a slip
+
+
+@dataclass
+class Table:
+    origin: str  # the file, for messages
+    names: list[str]  # of all its columns
+    columns: list[Column]  # those that have a role
+    values: list[Cells]  # one array for each of `columns`
+    breaks: Flags  # per row: a blank line or the like came before it
+    preamble: str = ""
+    subject: str = ""  # the name of the file or of a part of it, which may tell what a bare x, y and z are
+    rate: float | None = None  # as stated apart from the rows
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.breaks)
+
+    def rows(self, chosen: Flags | NDArray[np.intp] | slice) -> Self:
+        return replace(self, values=[values[chosen] for values in self.values], breaks=self.breaks[chosen])
+
+    def add(self, column: Column, values: Cells) -> None:
+        self.columns.append(column)
+        self.values.append(values)
+
+
+def table_of(origin: str, names: list[str], columns: Sequence[Sequence[Any]], options: Options) -> Table:
+    """A table from columns that are already in memory, all of one length."""
+    table = Table(origin, names, [], [], np.zeros(len(columns[0]) if columns else 0, bool))
+    for column, raw in zip(options.meanings(names, origin), columns, strict=True):
+        if column.role in TAGS:
+            table.add(column, words(raw))
+        elif column.role == "time" and any(map(cells.is_time_of_day, raw[:20])):
+            table.add(as_time_of_day(column), cells.times_of_day(raw))
+        elif column.role:
+            values, unread = cells.numbers(raw)
+            if column.role != "time" and len(unread) > max(1, DAMAGE_ALLOWED * len(raw)):
+                raise FileError(f"{origin}: {not_a_number(str(raw[unread[0]]), column)}")
+            table.add(column, values)
+    return table
+
+
+def words(raw: Sequence[Any]) -> Cells:
+    return np.array([tag(cell) for cell in raw], object)
+
+
+def tag(cell: Any) -> str:
+    """A label or the like, or "" where a program wrote that there is none."""
+    text = "" if cell is None else str(cell).strip()
+    return "" if text in ("nan", "NaN", "null", "NULL", "NA", "#N/A") else text
+
+
+def as_time_of_day(column: Column) -> Column:
+    return column._replace(unit=TIME_OF_DAY)
+
+
+def not_a_number(cell: str, column: Column) -> str:
+    return f"{quoted(cell)} under {quoted(column.name)} is not a number. Write plain decimal numbers, such as -0.25."
