@@ -3,14 +3,14 @@
 import warnings
 from io import StringIO
 from itertools import cycle
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib import rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from flickcue.evaluation.intervals import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Series = dict[str, dict[Any, Estimate]]  # by name, then by setting
 
@@ -31,6 +31,9 @@ STYLE: Any = {
 
 def chart(series: Series, varied: str, title: str = "", logarithmic: bool = False) -> str:
     """Curves where the settings are numbers, and a row of dots for each where they are words."""
+    from matplotlib import rc_context  # slow to load, and not every report has a chart
+    from matplotlib.figure import Figure
+
     settings = list(dict.fromkeys(setting for points in series.values() for setting in points))
     worded = isinstance(settings[0], str)
     with rc_context(STYLE), warnings.catch_warnings():
@@ -47,7 +50,7 @@ def chart(series: Series, varied: str, title: str = "", logarithmic: bool = Fals
     return svg.getvalue()
 
 
-def _curves(axes: Axes, series: Series, settings: list[float], varied: str, logarithmic: bool) -> None:
+def _curves(axes: "Axes", series: Series, settings: list[float], varied: str, logarithmic: bool) -> None:
     for (name, points), colour, marker in zip(series.items(), cycle(COLOURS), cycle(MARKERS)):
         value, low, high = 100 * np.array(list(points.values())).T
         axes.fill_between(list(points), low, high, color=colour, alpha=0.12, linewidth=0)
@@ -58,7 +61,7 @@ def _curves(axes: Axes, series: Series, settings: list[float], varied: str, loga
     axes.set_ylim(top=min(axes.get_ylim()[1], 100))
 
 
-def _dots(axes: Axes, series: Series, settings: list[str]) -> None:
+def _dots(axes: "Axes", series: Series, settings: list[str]) -> None:
     shifts = (np.arange(len(series)) - (len(series) - 1) / 2) * 0.6 / len(series)
     for (name, points), shift, colour, marker in zip(series.items(), shifts, cycle(COLOURS), cycle(MARKERS)):
         value, low, high = 100 * np.array(list(points.values())).T

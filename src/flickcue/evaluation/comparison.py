@@ -48,7 +48,7 @@ def evaluate(
         spotting={condition: each for condition, each in outcomes.items() if isinstance(each, Spotting)},
         methods=list(models),
         settings={"takes": takes, "folds": folds, "repeats": repeats, "seed": seed},
-        notes=pool.notes + plan.notes,
+        notes=collection.notes + pool.notes + plan.notes,
     )
 
 

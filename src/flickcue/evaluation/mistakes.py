@@ -8,6 +8,7 @@ import numpy as np
 from flickcue.classic.signals import TINY, resampled, sound
 from flickcue.core.recording import Recording
 from flickcue.evaluation.page import grid, tag
+from flickcue.evaluation.pool import Pool
 from flickcue.evaluation.results import Evaluation, Miss
 
 MOST_GESTURES = 40
@@ -36,7 +37,8 @@ def missed_takes(evaluation: Evaluation) -> Element:
     header = ("Take", "Gesture", "Taken for", "Missed", "This take", "Another of that gesture")
     parts = []
     for number, method in enumerate(evaluation.methods):
-        rows = [_miss(evaluation, miss) for miss in evaluation.most_missed(method)]
+        misses = evaluation.most_missed(method)
+        rows = [_miss(evaluation.pool, miss, [each.row for each in misses]) for miss in misses]
         listing = grid((tag("th", name) for name in header), rows) if rows else tag("p", "No take was missed.")
         parts.append(_fold(method, listing, is_open=number == 0))
     about = "A take that is always missed may be mislabelled or badly cut. Sketches show acceleration on x, y and z."
@@ -70,10 +72,9 @@ def _cell(row: dict[str, int], predicted: str, right: bool) -> Element:
     return tag("td", text, style=shade, title=f"{row[predicted]} of {sum(row.values())}")
 
 
-def _miss(evaluation: Evaluation, miss: Miss) -> list[Element]:
-    pool = evaluation.pool
+def _miss(pool: Pool, miss: Miss, listed: list[int]) -> list[Element]:
     peers = np.flatnonzero((pool.labels == miss.gesture) & (pool.users == pool.users[miss.row]))
-    others = pool.takes(peers[peers != miss.row][:1])
+    others = pool.takes(np.setdiff1d(peers, listed)[:1])
     return [
         tag("td", miss.origin, class_="origin"),
         *(tag("td", text) for text in (miss.gesture, miss.taken_for, f"{miss.missed} of {miss.tested}")),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from flickcue.core.errors import RecordingError, SettingError, suggestion
@@ -16,7 +17,7 @@ from flickcue.evaluation.episodes import (
     folded,
 )
 from flickcue.evaluation.pool import Pool
-from flickcue.evaluation.spotting import Spotting, StreamTrial
+from flickcue.evaluation.spotting import Spotting, StreamTrial, quiet_streams
 from flickcue.evaluation.workers import Work
 from flickcue.files import Collection, Stream
 
@@ -63,6 +64,10 @@ class Plan:
             raise RecordingError(" ".join(self.notes))
         return trials
 
+    @cached_property
+    def _everyday(self) -> list[Stream]:
+        return quiet_streams(self.collection)
+
     def _trials(self, protocol: str, required: bool) -> Trials:
         methods = {name: each for name, each in self.methods.items() if protocol != STREAMS or hasattr(each, "spot")}
         by_takes = {takes: self._episodes(protocol, takes) for takes in ([None] if protocol == K_FOLD else self.takes)}
@@ -94,8 +99,7 @@ class Plan:
     def _trial(self, protocol: str, method: Method, episodes: list[Episode]) -> Work[Accuracy | Spotting]:
         if protocol != STREAMS:
             return Trial(method, self.pool, episodes)
-        everyday = [Stream(recording, [], "", "", "") for recording in self.collection.everyday]
-        return StreamTrial(method, self.pool, episodes, self.collection.streams, everyday)
+        return StreamTrial(method, self.pool, episodes, self.collection.streams, self._everyday)
 
     def _note_shortfalls(self, protocol: str, by_takes: dict[int | None, list[Episode]]) -> None:
         """Fewer gestures are easier to tell apart, and fewer users are another sample: neither may pass unsaid."""

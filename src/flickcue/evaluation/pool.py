@@ -12,6 +12,7 @@ from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
 from flickcue.core.takes import fault
 from flickcue.files import Item
+from flickcue.files.collection import sounds_ordinary
 
 Rows = NDArray[np.intp]  # positions in a pool
 Mask = NDArray[np.bool_]
@@ -58,10 +59,12 @@ def pool_of(items: Sequence[Item], gestures: Sequence[str] = ()) -> Pool:
         distinct.setdefault((take.accel.tobytes(), b"" if take.gyro is None else take.gyro.tobytes()), item)
     pool = Pool(list(distinct.values()))
     if len(pool.gestures) < 2:
-        raise RecordingError(f"Telling gestures apart needs takes of at least 2; there are of {len(pool.gestures)}.")
+        raise RecordingError(f"Telling gestures apart needs at least 2 of them; this has {len(pool.gestures)}.")
     if len(pool) < len(items):
         pool.notes.append(f"Left out as exact copies of another take: {len(items) - len(pool):,}.")
     if faulty := [pool.items[row] for row in np.flatnonzero(~pool.teachable).tolist()]:
         example = f"{faulty[0].origin} ({fault(faulty[0].recording)})"
         pool.notes.append(f"Takes that cannot be taught, and are only tested: {len(faulty):,}, such as {example}.")
+    for name in filter(sounds_ordinary, pool.gestures):
+        pool.notes.append(f"{name!r} counts as a gesture. If it is ordinary movement, give --everyday {name!r}.")
     return pool

@@ -66,7 +66,8 @@ def reproduce(
     repeats: for 2004, the most training sets for each user (15); for 2011, rounds of cross-validation (1).
     """
     _check(papers, repeats, seed)
-    workers, notes, planned = Workers(jobs, dask, progress), list[str](), []
+    workers, planned = Workers(jobs, dask, progress), []
+    notes = list(collection.notes) if collection else []
     if 2004 in papers:
         items = _simulated(list(DVD_COMMANDS), 1, 30, 46, seed) if collection is None else collection.items
         pool = _first(pool_of(items, gestures), len(gestures) or paper_2004.GESTURES, 2004, notes)

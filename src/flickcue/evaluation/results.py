@@ -40,7 +40,7 @@ class Evaluation:
         return cut + [condition._asdict() | flat(**asdict(each)) for condition, each in self.spotting.items()]
 
     def most_missed(self, method: str) -> list[Miss]:
-        """The takes that `method` missed in the largest share of their tests, over all protocols."""
+        """The takes that `method` missed most reliably, over all protocols: 9 of 10 ranks above 1 of 1."""
         tested: Counter[int] = Counter()
         mistakes: dict[int, Counter[str]] = {}
         for condition, accuracy in self.accuracy.items():
@@ -53,7 +53,7 @@ class Evaluation:
             Miss(row, items[row].origin, str(labels[row]), wrong.most_common(1)[0][0], wrong.total(), tested[row])
             for row, wrong in mistakes.items()
         ]
-        return sorted(misses, key=lambda miss: (-miss.missed / miss.tested, -miss.missed, miss.row))[:MOST_MISSED]
+        return sorted(misses, key=lambda miss: (-miss.missed / (miss.tested + 1), miss.row))[:MOST_MISSED]
 
 
 def flat(**fields: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from flickcue.evaluation.accuracy import Method, taught
 from flickcue.evaluation.episodes import Episode
 from flickcue.evaluation.intervals import Estimate, Tally, hourly, share
 from flickcue.evaluation.pool import Pool
-from flickcue.files import Stream
+from flickcue.files import Collection, Stream
 from flickcue.files.collection import Event
 
 HOUR = 3600.0
@@ -64,13 +64,27 @@ def judge(stream: Stream, detections: list[Detection], takes: list[Recording]) -
     return Verdict(events, list(delays.values()), wrong, false_triggers, max(quiet, 0.0) / HOUR)
 
 
+def quiet_streams(collection: Collection) -> list[Stream]:
+    """The everyday recordings, but for those that are part of a stream and are heard there."""
+    apart = collection.everyday
+    for stream in collection.streams:
+        apart = [part for part, time in zip(apart, _places(apart, stream.recording), strict=True) if time is None]
+    return [Stream(recording, [], "", "", "") for recording in apart]
+
+
 def _taught_events(stream: Stream, takes: list[Recording]) -> set[Event]:
-    """Found by their samples, which also catches a take that someone cut from the stream into a file of its own."""
-    accel, times = stream.recording.accel, stream.recording.times
-    samples = accel.tobytes() if stream.events else b""
-    places = [(samples.find(take.accel.tobytes()), len(take)) for take in takes]
-    middles = [times[byte // accel[0].nbytes + rows // 2] for byte, rows in places if byte >= 0]
-    return {event for event in stream.events if any(event.start <= middle <= event.end for middle in middles)}
+    times = [time for time in _places(takes, stream.recording) if time is not None] if stream.events else []
+    return {event for event in stream.events if any(event.start <= time <= event.end for time in times)}
+
+
+def _places(parts: list[Recording], whole: Recording) -> list[float | None]:
+    """When the middle of each part comes in `whole`, if it does.
+
+    Parts are found by their samples, which also catches a take that someone cut into a file of its own.
+    """
+    samples, row_bytes = whole.accel.tobytes(), whole.accel[:1].nbytes
+    starts = [(samples.find(part.accel.tobytes()), len(part)) for part in parts]
+    return [None if byte < 0 else float(whole.times[byte // row_bytes + rows // 2]) for byte, rows in starts]
 
 
 @dataclass(frozen=True, eq=False)

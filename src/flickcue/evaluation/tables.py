@@ -50,7 +50,7 @@ def spotting_table(evaluation: Evaluation) -> Table:
     rows = [
         [
             condition.method,
-            str(condition.takes),
+            str(condition.takes or "all"),
             percent(each.found),
             NOTHING if each.wrong is None else f"{100 * each.wrong:.1f}",
             NOTHING if (rate := each.false_triggers_per_hour) is None else "{:.1f} ({:.1f}-{:.1f})".format(*rate),
@@ -58,8 +58,8 @@ def spotting_table(evaluation: Evaluation) -> Table:
         ]
         for condition, each in evaluation.spotting.items()
     ]
-    first = next(iter(evaluation.spotting.values()))
-    about = f"Teach takes of one user, and listen: {first.events:,} gestures to find, {first.hours:.2f} h with none."
+    events, hours = max((each.events, each.hours) for each in evaluation.spotting.values())
+    about = f"Teach takes of one user, then listen for up to {events:,} gestures and through {hours:.2f} h with none."
     header = ["Method", "Takes", "% found", "% wrong", "False triggers an hour", "Delay (s): median, 95%"]
     return Table("streams: no button (95% interval)", about, header, rows)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -15,11 +15,16 @@ from flickcue.cli.options import AccelUnit, Columns, GyroUnit, Json, Rate
 from flickcue.cli.output import result, say
 from flickcue.core.errors import SettingError
 
+if TYPE_CHECKING:
+    from flickcue.files import Collection
+
 Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]
 Jobs = Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")]
 Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and results.json.")]
+Everyday = Annotated[list[str] | None, Option(metavar="CLASS", help="Take this class as ordinary movement.")]
+Labels = Annotated[str | None, Option(metavar="folder|file", help="Which name is the gesture, if both could be.")]
 
 SECONDS_BETWEEN_LINES = 5
 
@@ -49,13 +54,12 @@ def command(
         int | None, Option(min=1, metavar="N", help="Draws for each user or session; by default, 20 episodes in all.")
     ] = None,
     gestures: Gestures = "",
-    everyday: Annotated[
-        list[str] | None, Option(metavar="LABEL", help="A label that marks ordinary movement, not a gesture.")
-    ] = None,
     seed: Seed = 0,
     jobs: Jobs = 1,
     dask: Dask = None,
     out: Out = Path("evaluation"),
+    everyday: Everyday = None,
+    labels: Labels = None,
     columns: Columns = None,
     accel_unit: AccelUnit = None,
     gyro_unit: GyroUnit = None,
@@ -69,13 +73,12 @@ def command(
     from flickcue.evaluation import evaluate
     from flickcue.evaluation.reports import save_evaluation
     from flickcue.evaluation.tables import evaluation_tables
-    from flickcue.files import read_collection
 
     methods = {name: untaught(name) for name in _methods(method or ["default"])}
     check_folder(out)
-    with progress("files") as report:
-        units: dict[str, Any] = {"columns": columns, "accel_unit": accel_unit, "gyro_unit": gyro_unit, "rate": rate}
-        collection = read_collection(path, everyday=everyday or (), progress=report, **units)
+    collection = read(
+        path, everyday, labels=labels, columns=columns, accel_unit=accel_unit, gyro_unit=gyro_unit, rate=rate
+    )
     with progress("episodes") as report:
         evaluation = evaluate(
             collection,
@@ -92,6 +95,13 @@ def command(
         )
     show(evaluation.notes, evaluation_tables(evaluation), evaluation.results(), as_json)
     say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with results.json beside it.")
+
+
+def read(path: Path, everyday: list[str] | None, **options: Any) -> "Collection":
+    from flickcue.files import read_collection
+
+    with progress("files") as report:
+        return read_collection(path, everyday=everyday or (), progress=report, **options)
 
 
 def listed(text: str) -> list[str]:
