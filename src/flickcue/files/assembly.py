@@ -101,7 +101,7 @@ class _Assembly:
         if self.options.exact:
             reading.passages = [self._verbatim()]
             return reading
-        own = stretches(self.table, self.clock, self.labels is not None, self.notes)
+        own = stretches(self.table, self.clock, self.labels, self.notes)
         others = [(signal, self._matching(signal, own)) for signal in self.sensors if signal is not self.sensors.accel]
         for number, rows in enumerate(own):
             if passage := self._passage(rows, [(signal, parts[number]) for signal, parts in others]):
@@ -149,7 +149,7 @@ class _Assembly:
                 f"{self.origin}: the sensors were saved apart, and without times they cannot be joined. "
                 "Save them with a time column, or give the accelerometer's file alone."
             )
-        parts = stretches(signal.table, clock, self.labels is not None, [])
+        parts = stretches(signal.table, clock, labels_of(signal.table), [])
         if len(parts) not in (1, len(own)):
             raise FileError(
                 f"{self.origin}: the accelerometer has {len(own)} recordings and the {signal.role} data has "
@@ -222,8 +222,8 @@ class _Assembly:
             notes.append("Gravity was logged apart, and was added back.")
         elif accel.role == "linear":
             notes.append("This acceleration has no gravity in it.")
-        if clock and not clock.column.unit and not accel.dialect.clock:
-            notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}, from its steps.")
+        if clock and not clock.column.unit:
+            notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}.")
         if clock and self.options.rate and abs(first.rate / self.options.rate - 1) > 0.1:
             notes.append(f"The file has a clock, which was used instead of the given {self.options.rate:g} Hz.")
         if first.rate_assumed:

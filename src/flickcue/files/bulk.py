@@ -1,5 +1,6 @@
 """Long runs of regular lines, parsed by pyarrow. Its own ways into numpy load pandas, so we read its buffers."""
 
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from pyarrow import csv
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.layout import SPACES
+from flickcue.files.layout import SPACES, Layout
 from flickcue.files.table import Cells, words
 from flickcue.files.units import TIME_OF_DAY
 
@@ -16,13 +17,15 @@ THREAD_BYTES = 512 * 1024
 
 
 def regular_columns(
-    block: str, separator: str, width: int, wanted: dict[int, Column], decimal_comma: bool
+    block: str, layout: Layout, wanted: dict[int, Column], decimal_comma: bool
 ) -> dict[int, Cells] | None:
     """The wanted columns, with a row for every line; None if any line has another width or a cell that is no number."""
+    separator, width = layout.separator, median_low(map(len, layout.sample))
     block = _single_spaced(block) if separator == SPACES else block
-    if f'{separator} "' in block if '"' in block else False:
+    if (quoted := '"' in block) and f'{separator} "' in block:
         return None  # pyarrow would keep these quotes as text
     types = {str(at): _type(column) for at, column in wanted.items()}
+    types |= {str(at): pa.null() for at in range(len(layout.names), width)}  # after a separator at the end of the line
     try:
         table = csv.read_csv(
             pa.py_buffer(block.replace("−", "-").encode()),
@@ -38,7 +41,7 @@ def regular_columns(
         )
     except pa.ArrowException:
         return None
-    if '"' in block and len(table) != block.removesuffix("\n").count("\n") + 1:
+    if quoted and len(table) != block.removesuffix("\n").count("\n") + 1:
         return None  # a stray quote swallowed lines
     return {at: np.concatenate([_array(part) for part in table[str(at)].chunks]) for at in wanted}
 

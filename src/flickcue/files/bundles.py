@@ -62,7 +62,7 @@ def bundles(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
     """The recordings among `entries`, in their order, and the files that are plainly something else."""
     stems = {entry.path.with_suffix("") for entry in entries if entry.path.suffix.lower() in _TEXT}
     folders: dict[PurePosixPath, list[Entry]] = defaultdict(list)
-    others = []
+    others: list[Entry] = []
     for entry in entries:
         ending = entry.path.suffix.lower()
         is_data = ending in _TEXT or (ending in _UNREAD_DATA and entry.path.with_suffix("") not in stems)

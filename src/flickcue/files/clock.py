@@ -10,7 +10,7 @@ from flickcue.core.recording import Floats
 from flickcue.files.columns import Column
 from flickcue.files.dialects import Dialect
 from flickcue.files.errors import FileError, quoted
-from flickcue.files.evidence import ENOUGH_ROWS, time_unit_of, typical_step
+from flickcue.files.evidence import ENOUGH_ROWS, TIME_UNITS, time_unit_of, typical_step
 from flickcue.files.table import Table
 from flickcue.files.units import TIME_OF_DAY, Unit
 
@@ -59,7 +59,7 @@ def restarts(clock: Clock) -> NDArray[np.intp]:
     back = np.flatnonzero(seconds[1:] < seconds[:-1]) + 1
     drops = seconds[back - 1] - seconds[back]
     from_the_top = (drops > 3.5 * step) & (seconds[back] <= seconds[0] + step)
-    return rows[back[from_the_top | (drops > max(JITTER_SECONDS, 5 * step))]]
+    return rows[back].compress(from_the_top | (drops > max(JITTER_SECONDS, 5 * step)))
 
 
 def spread(seconds: Floats) -> Floats:
@@ -115,9 +115,9 @@ def _is_coarse(seconds: Floats) -> bool:
 
 def _clock(column: Column, stamps: Floats, dialect: Dialect) -> Clock | None:
     known = _known(stamps)
-    unit = column.unit or time_unit_of(known, dialect.ticks)
-    if unit is None and dialect.name and 0.2e-3 < typical_step(known) * dialect.ticks[0].factor < 1:
-        unit = dialect.ticks[0] if dialect.ticks != Dialect().ticks else None
+    unit = column.unit or time_unit_of(known, (*dialect.ticks, *TIME_UNITS))
+    if unit is None and dialect.ticks and 0.2e-3 < typical_step(known) * dialect.ticks[0].factor < 1:
+        unit = dialect.ticks[0]
     if unit is None:
         return None
     periods = [*WRAP_SECONDS, *(WRAP_STAMPS if unit == TIME_OF_DAY else np.multiply(WRAP_TICKS, unit.factor))]

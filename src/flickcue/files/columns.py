@@ -43,17 +43,17 @@ _VOCABULARY = {
     "aceleracion aceleracao acelerometro accelerazione accelerometro beschleunigung versnelling gforce "
     "ускорение акселерометр 加速度 加速度计 가속도",
     "gyro": "gyr gyro gyros gyroscope gyroskop gyroscoop giro giroscopio omega ω rate rotationrate rotrate drehrate "
-    "angularvelocity angularvel angularrate angularspeed angvel angrate winkelgeschwindigkeit гироскоп "
+    "angularvelocity angularvel angularrate angularspeed angvel angrate rotationalvelocity winkelgeschwindigkeit гироскоп "
     "角速度 陀螺仪 ジャイロ 자이로",
     "gravity": "grav gravity gravitation",
     "linear": "lin linear lineare lineal lineaire user free dynamic body nogravity withoutgravity excludinggravity",
     "total": "total withgravity includinggravity",
     "rough": "raw uncal uncalibrated",
-    "time": "t ts time times timestamp timestamps stamp datetime date clock elapsed epoch unix uptime "
+    "time": "t ts time times timestamp timestamps stamp datetime date clock elapsed epoch epoc unix uptime "
     "zeit zeitstempel temps tiempo tempo tijd время 时间 時間 時刻 시간",
-    "turn": "rot rotation",  # an angle or a rate: only a unit tells
-    "decoy": "mag magn magnet magnetic magnetometer compass angle angles ang angular euler orientation attitude quat "
-    "quaternion pos position vel velocity speed location gps heading bias offset drift accuracy error err cov "
+    "turn": "rot rotation rotational",  # an angle or a rate: only a unit tells
+    "decoy": "mag magn magnet magnetic magnetometer compass angle angles ang angular euler orientation attitude "
+    "quat quaternion pos position vel velocity speed location gps heading bias offset drift accuracy error err cov "
     "covariance mean avg std var min max jerk delta diff interval duration period zone timezone",
     "filler": "axis vector value values val data sensor imu motion cal calibrated since start reboot boot in of logging "
     "sample fine chip device system host utc local relative rel seconds field header",
@@ -113,6 +113,9 @@ def _without_unit(text: str) -> tuple[str, Unit | None, str]:
     for start in (0, *(hump.end() for hump in re.finditer(r"[\s_/,.-]+|(?<=[a-zXYZ])(?=[A-Z])", text))):
         if unit := unit_named(text[start:]):
             return text[:start], unit, ""
+    first, *rest = re.split(r"[\s_]+", text, maxsplit=1)
+    if rest and len(first) > 1 and (unit := unit_named(first)) and unit.quantity == "time":  # seconds_elapsed
+        return rest[0], unit, ""
     return text, None, ""
 
 

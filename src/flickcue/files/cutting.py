@@ -7,20 +7,26 @@ from numpy.typing import NDArray
 
 from flickcue.core.limits import MIN_TAKE_ROWS
 from flickcue.files.clock import JUMP_SECONDS, Clock, restarts
-from flickcue.files.table import Table
+from flickcue.files.table import Cells, Table
 from flickcue.files.tags import changes, filled_down, tag_columns
 
 Rows = NDArray[np.intp]
 
 
-def stretches(table: Table, clock: Clock | None, labelled: bool, notes: list[str]) -> list[slice]:
+def stretches(table: Table, clock: Clock | None, labels: Cells | None, notes: list[str]) -> list[slice]:
     """The rows of each recording: between changes of take, user, session or device, restarts and blank lines."""
-    tags = [cells for role in ("take", "user", "session", "device") for cells in tag_columns(table, role)]
-    cuts = {int(row) for cells in tags for row in changes(filled_down(cells))}
+    is_stream = labels is not None and bool((labels == "").any())
+    cuts = set()
+    for role in ("take", "user", "session", "device"):
+        for cells in tag_columns(table, role):
+            rows = changes(filled_down(cells))
+            if role == "take" and labels is not None:  # a number for each gesture of a stream leaves it whole
+                rows = rows[(labels[rows - 1] == "") == (labels[rows] == "")]
+            cuts.update(rows.tolist())
     signs = {"the clock starts again": restarts(clock)} if clock else {}
     if not tag_columns(table, "take"):
         signs["there is a blank line"] = _blank_lines(table, clock)
-        if clock and labelled:
+        if clock and labels is not None and not is_stream:
             signs["the clock jumps"] = _jumps(clock, max(JUMP_SECONDS, 10 * clock.step))
     for sign, rows in signs.items():
         if new := set(rows.tolist()) - cuts:

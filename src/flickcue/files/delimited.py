@@ -10,6 +10,7 @@ from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
 from flickcue.files.errors import FileError
 from flickcue.files.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
+from flickcue.files.subjects import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
 from flickcue.files.units import TIME_OF_DAY
 
@@ -26,6 +27,11 @@ class Fault(NamedTuple):
 def ends_a_take(line: str) -> bool:
     """Whether a line without samples is blank, a rule or a word such as "start", and not just a message."""
     return _MARKER.search(line) is not None
+
+
+def unusual_gaps(gaps: Cells) -> Flags:
+    """The rows with more blank lines before them than most have: some logs have one after every sample."""
+    return gaps > (np.median(gaps) if np.count_nonzero(gaps) > len(gaps) / 3 else 0)
 
 
 def read_rows(blocks: Iterable[str], layout: Layout, columns: list[Column], origin: str) -> tuple[Table, Cells]:
@@ -56,8 +62,7 @@ class _Reader:
             return self._read_lines(block.removesuffix("\n").split("\n"))
         from flickcue.files.bulk import regular_columns
 
-        width = max(map(len, self.layout.sample))
-        if found := regular_columns(block, self.layout.separator, width, self.wanted, self.decimal_comma):
+        if found := regular_columns(block, self.layout, self.wanted, self.decimal_comma):
             return self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
         if not (middle := block.find("\n", len(block) // 2, -1) + 1):
             return self._read_lines(block.removesuffix("\n").split("\n"))
@@ -66,7 +71,7 @@ class _Reader:
 
     def finish(self) -> tuple[Table, Cells]:
         lines = np.flatnonzero(np.concatenate(self.kept))
-        breaks = np.diff(np.cumsum(np.concatenate(self.marks), dtype=np.int32)[lines], prepend=0) > 0
+        breaks = unusual_gaps(np.diff(np.cumsum(np.concatenate(self.marks), dtype=np.int32)[lines], prepend=0))
         values = [np.concatenate(self.parts.pop(at)) for at in self.wanted]
         table = Table(self.origin, self.layout.names, list(self.wanted.values()), values, breaks)
         if self.first_fault:
@@ -103,7 +108,7 @@ class _Reader:
             found[place], unread[place] = self._values(raw[place], column)
             faults = {at: not_a_number(raw[place][at], column) for at in unread[place]} | faults
         for at in sorted(faults):
-            if sum(map(cells.is_number, rows[at])) >= (1 if len(unread) and self._is_full(rows[at]) else 2):
+            if sum(map(cells.is_number, rows[at])) >= (1 if self._is_full(rows[at]) else 2):
                 self.damaged += 1
                 self.first_fault = self.first_fault or Fault(self.line + at + 1, faults[at])
             marks[at] = ends_a_take(lines[at]) or self._is_header_again(lines[at], self.line + at + 1)
@@ -118,10 +123,15 @@ class _Reader:
         width = len(self.layout.names)
         too_long = any(cell.strip() for cell in row[width:])
         too_short = len(row) < self.narrowest and not self._only_tags(range(len(row), self.narrowest))
-        if not too_long and not too_short:
+        if not (too_long or too_short) or self._of_another_sensor(row):
             return None
         advice = "Put quotes around text with spaces." if self.layout.separator == SPACES else "Mend the file."
         return f"it has {len(row)} cells where {width} are expected. {advice}"
+
+    def _of_another_sensor(self, row: list[str]) -> bool:
+        """Where a column names each row's sensor, a barometer's rows are shorter and a quaternion's longer."""
+        named = (row[at] for at, column in self.wanted.items() if column.role == "sensor" and at < len(row))
+        return any(sensor_named(name.strip()) in (None, OTHER) for name in named)
 
     def _only_tags(self, places: range) -> bool:
         return all(place in self.wanted and self.wanted[place].role in TAGS for place in places)

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from flickcue.files.evidence import TIME_UNITS
 from flickcue.files.table import Table
 from flickcue.files.units import DEGREES, METRES, MICROSECONDS, MILLISECONDS, RADIANS, G, Unit, counts_per
 
@@ -17,9 +16,9 @@ class Dialect(NamedTuple):
     # What follows. A unit here is used only where the header names none.
     accel: Unit | None = None
     gyro: Unit | None = None
-    habit: bool = False  # people copy this header and change the units, so the numbers have the first word
+    sketch: bool = False  # people copy this header and change the units, so the numbers have the first word
     clock: str = ""  # a pattern for the best of several time columns
-    ticks: tuple[Unit, ...] = TIME_UNITS
+    ticks: tuple[Unit, ...] = ()  # what its clock may count; the first, if the steps do not tell
     linear: bool = False  # what it calls acceleration has no gravity
     reversed: bool = False  # face up, z reads -1 g
     decoys: str = ""  # a pattern for columns that are not what they seem
@@ -27,13 +26,13 @@ class Dialect(NamedTuple):
 
 
 _LOGGER = r"seconds_elapsed"
-_MPU6050 = {"accel": counts_per(16384, G), "gyro": counts_per(131, DEGREES)}  # the chip's ranges at power-on
+_COUNTS_2G, _COUNTS_250 = counts_per(16384, G), counts_per(131, DEGREES)  # the MPU-6050's ranges at power-on
 _XSENS_TICKS = (Unit("time", "ticks of 100 µs", 1e-4), MICROSECONDS)
 
 # The first that matches is used.
 DIALECTS = (
-    Dialect("Sensor Logger", _LOGGER, subject="accelerometeruncalibrated", accel=G, habit=True, clock=_LOGGER),
-    Dialect("Sensor Logger", _LOGGER, subject="wristmotion|headphone", gyro=RADIANS, clock=_LOGGER),
+    Dialect("Sensor Logger", _LOGGER, "(?s)^(?!.*: true).*: ios", "accelerometeruncal", accel=G, clock=_LOGGER),
+    Dialect("Sensor Logger", _LOGGER, subject="accelerometeruncal|wristmotion|headphone", gyro=RADIANS, clock=_LOGGER),
     Dialect("Sensor Logger", _LOGGER, subject="^accelerometer", accel=METRES, linear=True, clock=_LOGGER),
     Dialect("Sensor Logger", f"(?=.*{_LOGGER})(.*,)?z(,|$)", accel=METRES, gyro=RADIANS, clock=_LOGGER),
     Dialect(
@@ -45,7 +44,7 @@ DIALECTS = (
         decoys="^activity|^deviceid",
         no_label="0",
     ),
-    Dialect("Core Motion", r"(?=.*useracceleration)(?=.*gravity)", accel=G, gyro=RADIANS, habit=True, reversed=True),
+    Dialect("Core Motion", r"(?=.*useracceleration)(?=.*gravity)", gyro=RADIANS, reversed=True),
     Dialect("Physics Toolbox for iOS", r"gftotal", accel=METRES, gyro=RADIANS, reversed=True),
     Dialect("Physics Toolbox", r"\bgfx\b|\baz,at\b", accel=METRES, gyro=RADIANS),
     Dialect("MetaWear", r"\bepoch? \(ms\)", clock="^epoc"),
@@ -53,10 +52,12 @@ DIALECTS = (
     Dialect("Movella DOT", "sampletimefine", "devicetag|movella", accel=METRES, gyro=DEGREES, ticks=(MICROSECONDS,)),
     Dialect("Xsens MT", r"counter.*acc_x", "(?m)^//", accel=METRES, gyro=RADIANS, clock="fine", ticks=_XSENS_TICKS),
     Dialect("Xsens", "sampletimefine", accel=METRES, clock="fine", ticks=_XSENS_TICKS),
-    Dialect("Edge Impulse", r"^timestamp,accx,accy,accz", ticks=(MILLISECONDS, *TIME_UNITS)),
+    Dialect("Edge Impulse", r"^timestamp,accx,accy,accz", ticks=(MILLISECONDS,)),
     Dialect("micro:bit CreateAI", preamble="named recordings", accel=G, reversed=True),
-    Dialect("Arduino's IMU capture sketch", r"^ax,ay,az,gx,gy,gz$", accel=G, gyro=DEGREES, habit=True),
-    Dialect("the MPU-6050 example sketch", r"^a/g ax|^acx,acy,acz,tmp,gyx", **_MPU6050),  # type: ignore[arg-type]
+    Dialect("Arduino's IMU capture sketch", r"^ax,ay,az,gx,gy,gz$", accel=G, gyro=DEGREES, sketch=True),
+    Dialect(
+        "the MPU-6050 example sketch", r"^a/g ax|^acx,acy,acz,tmp,gyx", accel=_COUNTS_2G, gyro=_COUNTS_250, sketch=True
+    ),
 )
 
 _FROM_APPLE = re.compile(r"\b(ios|ipados|watchos|iphone|ipad|ipod|apple watch)\b(?! ?(or|and|/) ?android)")

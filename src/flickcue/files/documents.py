@@ -84,10 +84,11 @@ class _Walk:
         if "recordings" in node and "name" in node:  # micro:bit CreateAI and ML-Machine
             self.about.append("named recordings")
             tags["label"] = node["name"]
-        if (names := _listed_names(node)) and _is_list_of(rows := node.get("values", node.get("data")), list):
+        rows = node.get("values") or node.get("data") or []
+        if (names := _listed_names(node)) and _is_list_of(rows, list):
             yield _tagged(dict(zip(names, map(list, zip(*rows, strict=True)), strict=True)), "", tags)
             return
-        flat = {name: value for name, value in _flat(node).items() if _is_list_of(value, (int, float, str, type(None)))}
+        flat = dict(_lists(_flat(node)))
         if _has_axes(flat) and len({len(values) for name, values in flat.items() if column_named(name).channel}) == 1:
             length = next(len(values) for name, values in flat.items() if column_named(name).channel)
             yield _tagged({name: values for name, values in flat.items() if len(values) == length}, key, tags)
@@ -127,7 +128,7 @@ def _listed_names(node: dict[str, Any]) -> list[str]:
 
 def _flat(row: dict[str, Any]) -> dict[str, Any]:
     """{"accel": {"x": 1}} and {"accel": [1, 2, 3]} both get a key "accel x"."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in row.items():
         if type(value) is dict:
             flat |= {f"{name} {inner}": cell for inner, cell in _flat(value).items()}
@@ -136,6 +137,15 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
         else:
             flat[name] = value
     return flat
+
+
+def _lists(node: dict[str, Any]) -> Iterator[tuple[str, list[Any]]]:
+    """The columns in an object: its lists of cells, and those in a sensor's list of [x, y, z]."""
+    for name, value in node.items():
+        if _is_list_of(value, (int, float, str, type(None))):
+            yield name, value
+        elif sensor_named(name) and _is_list_of(value, list) and set(map(len, value)) == {3}:
+            yield from ((f"{name} {axis}", list(cells)) for axis, *cells in zip("xyz", *value, strict=True))
 
 
 def _columns(rows: list[dict[str, Any]]) -> Columns:

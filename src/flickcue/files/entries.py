@@ -33,7 +33,8 @@ class Entry(NamedTuple):
     def text(self) -> Iterator[TextIO]:
         _check_size(self.size, self.origin)
         with explained(self.origin), io.BufferedReader(self.open()) as file:  # type: ignore[type-var]
-            yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="replace")
+            mark = file.peek(3)[:3].strip(b"\0")  # only a byte order mark counts: boards send noughts as they start
+            yield io.TextIOWrapper(file, json.detect_encoding(mark), errors="replace")
 
 
 class OpenZips:
@@ -75,7 +76,7 @@ def explained(origin: str) -> Iterator[None]:
 
 def file_entry(path: Path, inside: PurePosixPath | None = None) -> Entry:
     with explained(str(path)):
-        return Entry(inside or PurePosixPath(path.name), str(path), path.stat().st_size, partial(path.open, "rb", 0))
+        return Entry(inside or PurePosixPath(path.name), str(path), path.stat().st_size, lambda: path.open("rb", 0))
 
 
 def is_container(path: Path) -> bool:

@@ -48,7 +48,7 @@ def pull_of(values: Floats) -> Pull:
 def accel_unit_of(values: Floats) -> Unit | None:
     """The unit in which (n, 3) accelerations have about gravity's size."""
     pull = pull_of(values)
-    if 4.5 < pull.size < 32 and (pull.is_gravity or not _whole(values)):  # no hand keeps up 4.5 g
+    if 4.5 < pull.size < 32 and (pull.is_gravity or not is_whole(values)):  # no hand keeps up 4.5 g
         return units.METRES
     if not pull.is_gravity:
         return None
@@ -56,7 +56,7 @@ def accel_unit_of(values: Floats) -> Unit | None:
         return units.G
     if 750 < pull.size < 1500:
         return units.MILLI_G
-    if pull.steadiness > 0.75 and _whole(values):
+    if pull.steadiness > 0.75 and is_whole(values):
         return next((units.counts_per(n, units.G) for n in COUNTS_PER_G if 0.85 < pull.size / n < 1.2), None)
     return None
 
@@ -70,12 +70,12 @@ def gyro_unit_of(gyro: Floats, accel: Floats) -> Unit | None:
     turns, pushes = _some(gyro), _some(accel)
     if not len(turns) or not len(pushes):
         return None
-    peak, turning, pushing = np.abs(turns).max(), _spread(turns), _spread(pushes)
-    if peak == 0:
+    fastest, turning, pushing = peak(turns), _spread(turns), _spread(pushes)
+    if fastest == 0:
         return units.RADIANS  # nought is the same in any unit
-    if peak > FASTEST_DEGREES or (_whole(turns) and (peak > 2000 or _whole(pushes))):
+    if fastest > FASTEST_DEGREES or (is_whole(turns) and (fastest > 2000 or is_whole(pushes))):
         return None  # raw counts
-    if peak > FASTEST_TURN:
+    if fastest > FASTEST_TURN:
         return units.DEGREES if turning > pushing else None
     if turning < 1.5 * pushing:
         return units.RADIANS
@@ -107,6 +107,15 @@ def typical_step(stamps: Floats) -> float:
     return float(spans[(len(spans) - 1) // 2]) / reach * (len(forward) / np.count_nonzero(steps >= 0))
 
 
+def peak(values: Floats, percentile: int = 100) -> float:
+    sizes = np.sort(np.abs(_some(values)), axis=None)
+    return float(sizes[(len(sizes) - 1) * percentile // 100]) if len(sizes) else 0.0
+
+
+def is_whole(values: Floats) -> bool:
+    return not (_some(values) % 1).any()
+
+
 def _some(values: Floats) -> Floats:
     """Enough finite rows to judge by, from all over. An odd stride meets both of two sensors that take turns."""
     rows = values[:: len(values) // ENOUGH_ROWS | 1]
@@ -115,7 +124,3 @@ def _some(values: Floats) -> Floats:
 
 def _spread(values: Floats) -> float:
     return float(np.sqrt(values.var(axis=0).sum()))
-
-
-def _whole(values: Floats) -> bool:
-    return not (_some(values) % 1).any()

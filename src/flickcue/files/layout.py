@@ -14,7 +14,7 @@ from flickcue.files.units import unit_named
 
 SPACES = " "
 LOOSE_COMMA = ", "  # a comma that no digit follows: WitMotion writes "-0,094, -0,045"
-SEPARATORS = ("\t", ";", ",", "|", SPACES, LOOSE_COMMA)
+SEPARATORS = ("\t", ";", ",", "|", LOOSE_COMMA, SPACES)
 SAMPLE_ROWS = 12
 
 _NUMBER_START = re.compile(r"(?<![\w^/.])(?<![a-z]-)\.?\d")
@@ -107,8 +107,8 @@ def _filled(row: list[str]) -> list[str]:
 def _readings(header: str) -> Iterator[tuple[str, list[str]]]:
     """Each way to divide a header into names, with its separator."""
     header = header.lstrip("#%/ ")
-    for separator in SEPARATORS[:-1]:
-        if separator in header or separator == SPACES:
+    for separator in SEPARATORS:
+        if separator != LOOSE_COMMA and (separator in header or separator == SPACES):
             yield separator, [name.strip() for name in _filled(split(header, separator))]
     for gap in _NAME_GAPS:
         yield SPACES, re.split(gap, header.strip())

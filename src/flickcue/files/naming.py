@@ -39,7 +39,7 @@ def names_of(
     The gesture is the last folder that is not plainly a user's, a session's or a take's; else it is in the name.
     """
     in_names = _labels_in_names([path.name for path in paths], keep_numbers=labels == "file")
-    folders = _telling_folders(paths)
+    folders = _telling_folders(paths, zipped)
     if zipped and len(set(map(tuple, folders))) == 1 and len(set(in_names) - {""}) > 1 and not labels:
         labels = "file"  # zipping a folder wraps its files in it
     found, crossed = [], defaultdict(set)
@@ -59,8 +59,8 @@ def people_of(path: PurePosixPath) -> tuple[str, str]:
     return _people([name for name in path.parts[:-1] if name.lower() not in _SPLITS], path.name)
 
 
-def _telling_folders(paths: Sequence[PurePosixPath]) -> list[list[str]]:
-    """The folders above each path, without training and testing, or those that merely wrap a deeper tree."""
+def _telling_folders(paths: Sequence[PurePosixPath], zipped: bool) -> list[list[str]]:
+    """The folders above each path, without training and testing, or the one that a zip wraps around a tree."""
     siblings = defaultdict(set)
     for path in paths:
         for depth, name in enumerate(path.parts[:-1]):
@@ -68,12 +68,8 @@ def _telling_folders(paths: Sequence[PurePosixPath]) -> list[list[str]]:
     folders = [
         [name for depth, name in enumerate(path.parts[:-1]) if siblings[path.parts[:depth]] - _SPLITS] for path in paths
     ]
-    while folders and all(
-        len(above) > 2 and above[0] == folders[0][0] and not _is_numbered(above[0]) for above in folders
-    ):
-        if len({above[1] for above in folders}) > 1 and all(_is_session(above[1]) for above in folders):
-            break  # one user's sessions
-        folders = [above[1:] for above in folders]
+    if zipped and all(len(above) > 1 and above[0] == folders[0][0] for above in folders):
+        return [above[1:] for above in folders]
     return folders
 
 
@@ -88,15 +84,13 @@ def _is_numbered(folder: str) -> bool:
     return any(pattern.fullmatch(folder) for pattern in (_USER, _SESSION, _TAKE))
 
 
-def _is_session(folder: str) -> bool:
-    return _SESSION.fullmatch(folder) is not None
-
-
 def _people(folders: list[str], name: str) -> tuple[str, str]:
     """The first folder is the user's and the others are the session, unless their names say otherwise."""
-    in_name = {found.lastgroup: found[0] for found in _PERSON.finditer(name)}
+    in_name = {found.lastgroup: found[0] for found in _PERSON.finditer(_DATE.sub("", name))}
     folders = [folder for folder in folders if not _TAKE.fullmatch(folder)]
-    users = [folder for folder in folders if _USER.fullmatch(folder)] or [f for f in folders if not _is_session(f)]
+    users = [folder for folder in folders if _USER.fullmatch(folder)] or [
+        f for f in folders if not _SESSION.fullmatch(f)
+    ]
     if users:
         folders.remove(users[0])
     return users[0] if users else in_name.get("user", ""), "/".join(folders) or in_name.get("session", "")

@@ -10,13 +10,13 @@ import numpy as np
 
 from flickcue.files.cells import number
 from flickcue.files.columns import column_named
-from flickcue.files.delimited import ends_a_take
+from flickcue.files.delimited import ends_a_take, unusual_gaps
 from flickcue.files.options import Options
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import unit_named
 
 # Not the digits of MPU6050 or m/s^2. A comma is a decimal mark only where it cannot be part of a list.
-_NUMBER = re.compile(r"(?<![\w^.])([+−-]?(?:(?<!\d,)\d+,\d+(?![,.]?\d)|\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
+NUMBER = re.compile(r"(?<![\w^.])([+−-]?(?:(?<!\d,)\d+,\d+(?![,.]?\d)|\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
 _PUNCTUATION = " \t,;|:=<>{}\"'"
 _UNIT_THEN_NAME = re.compile(r"\s*([^\s,;|:=]+)(?:[\s,;|]+(.*)|$)")
 _AXES_LISTED = re.compile(r"\bx\W{0,2}y\W{0,2}z\b", re.IGNORECASE)
@@ -28,7 +28,7 @@ _WELL_KNOWN = {
 
 def usual_names(lines: list[str]) -> list[str]:
     """The names that recur in `lines`, in order: not those of a banner or of a line cut short."""
-    found = [_names(tuple(_NUMBER.split(line)[::2])) for line in lines]
+    found = [names_around(tuple(NUMBER.split(line)[::2])) for line in lines]
     counts = Counter(name for names in found for name in names)
     most = max(counts.values(), default=0)
     typical = [names for names in found if all(counts[name] > most / 5 for name in names)]
@@ -40,10 +40,11 @@ def read_printed(lines: Iterable[str], names: list[str], origin: str, options: O
     places = {name: place for place, name in enumerate(names)}
     values, starts, gaps = array("d"), array("q"), array("q")
     seen, marks = set(names), 0
+    width = max((int(name) for name in names if name.isdecimal() and len(name) < 6), default=0)  # of unnamed numbers
     for at, line in enumerate(lines):
-        pieces = _NUMBER.split(line)
-        named = _names(tuple(pieces[::2]))
-        if not places.keys() >= set(named) or not named or (named[0] == "1" and len(named) != len(names)):
+        pieces = NUMBER.split(line)
+        named = names_around(tuple(pieces[::2]))
+        if not places.keys() >= set(named) or not named or (named[-1].isdigit() and len(named) < width):
             marks += ends_a_take(line)
             continue
         if not seen.isdisjoint(named):
@@ -53,17 +54,16 @@ def read_printed(lines: Iterable[str], names: list[str], origin: str, options: O
             seen, marks = set(), 0
         seen.update(named)
         for name, text in zip(named, pieces[1::2], strict=True):
-            values[places[name] - len(names)] = _value(text)
+            values[places[name] - len(names)] = value_of(text)
     rows = np.array(values).reshape(-1, len(names))
-    usual_gap = np.median(gaps) if gaps else 0  # many sketches print a blank line after every sample
-    table = Table(origin, names, [], [], np.array(gaps) > usual_gap)
+    table = Table(origin, names, [], [], unusual_gaps(np.array(gaps)))
     for column, cells in zip(options.meanings(names, origin), rows.T, strict=True):
         if column.role:
             table.add(column, cells if column.axis is not None or column.role == "time" else _as_words(cells))
     return table, np.array(starts)
 
 
-def _value(text: str) -> float:
+def value_of(text: str) -> float:
     try:
         return float(text)
     except ValueError:
@@ -76,7 +76,7 @@ def _as_words(values: Cells) -> Cells:
 
 
 @lru_cache(maxsize=4096)
-def _names(texts: tuple[str, ...]) -> tuple[str, ...]:
+def names_around(texts: tuple[str, ...]) -> tuple[str, ...]:
     """A name for each number of a line, from the `texts` around them. One that has none is called by its place."""
     found_units, labels = zip(("", texts[0]), *map(_unit_and_label, texts[1:]), strict=True)
     labels = tuple(label.strip(_PUNCTUATION).rstrip("([").strip(_PUNCTUATION).lstrip(")], ") for label in labels[:-1])
@@ -84,7 +84,7 @@ def _names(texts: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(f"{labels[0]} {name}" for name in known)
     names, units = _with_sensors(list(labels)), list(found_units[1:])
     for at in range(2, len(names)):  # one unit after z is for x and y too
-        if column_named(names[at]).axis == 2 and not any(units[at - 2 : at]):
+        if names[at][-1:] in ("z", "Z") and not any(units[at - 2 : at]):
             units[at - 2 : at] = [units[at]] * 2
     pairs = enumerate(zip(names, units, strict=True), 1)
     return tuple(f"{name} ({unit})" if name and unit else name or str(place) for place, (name, unit) in pairs)
@@ -93,7 +93,7 @@ def _names(texts: tuple[str, ...]) -> tuple[str, ...]:
 def _unit_and_label(text: str) -> tuple[str, str]:
     """The text between two numbers, as the unit of the first and the name of the second."""
     found = _UNIT_THEN_NAME.fullmatch(text.lstrip(")]"))
-    if found and unit_named(found[1][:40]) and not column_named(text.strip(_PUNCTUATION)).channel == "t":
+    if found and unit_named(found[1][:40]) and column_named(text.strip(_PUNCTUATION)).channel != "t":
         return found[1].strip("()[]"), found[2] or ""
     return (text.strip(), "") if unit_named(text[:40]) and text.strip().isalpha() else ("", text)
 
@@ -105,5 +105,7 @@ def _with_sensors(labels: list[str]) -> list[str]:
         if rest == ["y", "z"] and first[-1:] in ("x", "X"):
             labels[at + 1 : at + 3] = first[:-1] + labels[at + 1], first[:-1] + labels[at + 2]
         elif first and rest == ["", ""] and labels[at + 3 : at + 4] != [""]:
-            labels[at : at + 3] = (f"{_AXES_LISTED.sub('', first)} {axis}".strip() for axis in "xyz")
+            names = [f"{_AXES_LISTED.sub('', first)} {axis}".strip() for axis in "xyz"]
+            if column_named(names[0]).role != "axis" or _AXES_LISTED.search(first):
+                labels[at : at + 3] = names
     return labels

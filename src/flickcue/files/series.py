@@ -59,7 +59,7 @@ def _ts_series(line: str, labelled: bool) -> Series:
 
 
 def _table(all_series: Iterable[Series], origin: str, options: Options) -> Table:
-    labels, lengths, columns = [], [], list[list[str]]()
+    labels, lengths, columns = list[str](), list[int](), list[list[str]]()
     for label, dimensions in all_series:
         columns = columns or [[] for _ in dimensions]
         if len(dimensions) != len(columns) or len(set(map(len, dimensions))) != 1:

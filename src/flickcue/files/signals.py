@@ -61,9 +61,9 @@ def choose_sensors(tables: list[Table], origin: str) -> Sensors:
     accels = [signal for signal in signals if signal.role in ("accel", "linear", "axis")]
     if not accels:
         raise _no_acceleration(signals, tables, origin)
-    accel = _best({_accel_rank(signal, gravity is not None) + (at,): signal for at, signal in enumerate(accels)})
+    accel = _best({(_accel_rank(signal, gravity is not None), at): signal for at, signal in enumerate(accels)})
     gyros = [signal for signal in signals if signal.role == "gyro"]
-    gyro = _best({_gyro_rank(signal, accel) + (at,): signal for at, signal in enumerate(gyros)}) if gyros else None
+    gyro = _best({(*_gyro_rank(signal, accel), at): signal for at, signal in enumerate(gyros)}) if gyros else None
     if gyro is None and (strays := [c.name for c in accel.table.columns if c.role == "gyro"]):
         accel.table.notes.append(f"The gyroscope was left out: {quoted(', '.join(strays))} lacks an axis or values.")
     return Sensors(accel, gyro, gravity)
@@ -89,15 +89,15 @@ def _role_of_bare_axes(signal: Signal) -> str:
     return named or "axis"
 
 
-def _accel_rank(signal: Signal, gravity_apart: bool) -> tuple[int, ...]:
+def _accel_rank(signal: Signal, gravity_apart: bool) -> int:
     """Lowest for calibrated acceleration with gravity."""
     if signal.role == "axis":
-        return (5,)
+        return 5
     if signal.role == "linear":
-        return (2 if gravity_apart else 4,)
+        return 2 if gravity_apart else 4
     if signal.speaks_of("rough", "uncal"):
-        return (3,)
-    return (0 if signal.speaks_of("total", "total") or "gforce" in signal.columns[0].words else 1,)
+        return 3
+    return 0 if signal.speaks_of("total", "total") or "gforce" in signal.columns[0].words else 1
 
 
 def _gyro_rank(signal: Signal, accel: Signal) -> tuple[int, ...]:

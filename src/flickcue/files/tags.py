@@ -56,16 +56,23 @@ def labels_of(table: Table) -> Cells | None:
     labels, names = min(named, key=lambda pair: all(map(is_number, pair[1])))
     if garbled := next((name for name in sorted(names) if "\ufffd" in name), None):
         raise FileError(f"{table.origin}: the label {quoted(garbled)} is not in UTF-8. Save the file as CSV UTF-8.")
-    return filled_down(labels)
+    return _mended(labels)
 
 
 def filled_down(cells: Cells) -> Cells:
-    """Where a name stands only on the first row of its rows, as merged cells are saved, give it to them all."""
-    starts = np.append(0, changes(cells))
-    named = cells[starts] != ""
-    if not named[0] or named.all() or (np.diff(starts, append=len(cells))[named] > 1).any():
-        return cells
-    return cells[starts[named]].repeat(np.diff(starts[named], append=len(cells)))
+    """With each empty cell as the last that was filled in."""
+    return cells.take(np.maximum.accumulate(np.where(cells == "", 0, np.arange(len(cells)))))
+
+
+def _mended(labels: Cells) -> Cells:
+    """Fill in labels that stand only on a take's first row, as merged cells are saved, and a lone empty cell."""
+    starts = np.append(0, changes(labels))
+    lengths, named = np.diff(starts, append=len(labels)), labels[starts] != ""
+    if named[0] and (lengths[named] == 1).all():
+        return filled_down(labels)
+    lone = starts[1:-1][(lengths == 1)[1:-1] & ~named[1:-1] & (labels[starts[:-2]] == labels[starts[2:]])]
+    labels[lone] = labels[lone - 1]
+    return labels
 
 
 def _part(table: Table, chosen: NDArray[np.bool_]) -> Table:

@@ -10,7 +10,7 @@ from flickcue.files import cells
 from flickcue.files.columns import Column, column_named
 from flickcue.files.delimited import read_rows
 from flickcue.files.errors import FileError, NoMotionError, quoted
-from flickcue.files.layout import Layout, named_layout, unnamed_layout
+from flickcue.files.layout import named_layout, unnamed_layout
 from flickcue.files.options import Options
 from flickcue.files.printed import read_printed, usual_names
 from flickcue.files.table import Cells, Table
@@ -60,7 +60,7 @@ def _table(first: str, blocks: Iterator[str], origin: str, options: Options) -> 
         names = usual_names(head)
         layout = None if _has_axes(names) else unnamed_layout(head)
         if not _has_axes(names) and not (options.columns and (layout or len(names) >= 3)):
-            raise _unnamed(head, layout, origin)
+            raise _unnamed(head, layout.names if layout else [""] * len(names), origin)
         if layout is None or (len(layout.names) != len(options.columns) == len(names)):
             return read_printed(text_lines(chain([first], blocks)), names, origin, options)
     body = first.split("\n", layout.start)[-1]
@@ -73,17 +73,17 @@ def _has_axes(names: list[str]) -> bool:
     return {0, 1, 2} <= {column_named(name).axis for name in names}
 
 
-def _unnamed(head: list[str], layout: Layout | None, origin: str) -> NoMotionError:
-    if layout is None:
+def _unnamed(head: list[str], names: list[str], origin: str) -> NoMotionError:
+    if len(names) < 3:
         start = next((line for line in head if line.strip()), "")
         return NoMotionError(
             f"{origin} holds no rows of three or more numbers, so no x, y and z of acceleration. "
             f"It starts with {quoted(start)}."
         )
-    width = len(layout.names)
+    width = len(names)
     example = {3: "ax,ay,az", 4: "t,ax,ay,az", 6: "ax,ay,az,gx,gy,gz", 7: "t,ax,ay,az,gx,gy,gz"}
-    named = f"Its header, {quoted(','.join(layout.names))}, names no x, y and z of acceleration."
+    named = f"Its header, {quoted(','.join(names))}, names no x, y and z of acceleration."
     return NoMotionError(
-        f"{origin} has {width} columns. {named if any(layout.names) else 'No header says what they hold.'} "
+        f"{origin} has {width} columns. {named if any(names) else 'No header says what they hold.'} "
         f"Say which is which, such as --columns {example.get(width, 't,ax,ay,az,...')}"
     )

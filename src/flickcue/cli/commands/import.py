@@ -104,9 +104,7 @@ def _report(collection: "Collection", added: "Added", set_path: Path, as_json: b
     for note in collection.notes:
         say(note)
     for name in filter(sounds_ordinary, found if collection.settings is None else ()):
-        say(
-            f"{name!r} is now a gesture. If it is ordinary movement: flickcue undo, then import with --everyday {name!r}"
-        )
+        say(f"{name!r} is now a gesture. If it is none: flickcue undo, then import with --everyday {name!r}")
     lines = [f"Added {counted(added.takes, 'take')} to {set_path}."]
     if added.everyday or added.nothing:
         lines.append(f"Added {counted(added.everyday + added.nothing, 'recording')} of movement that is no gesture.")

@@ -1,0 +1,79 @@
+"""Large input is read in proportion, and input past the limits is refused before it is read."""
+
+import contextlib
+import io
+import tracemalloc
+import zipfile
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from flickcue import FlickcueError, read
+from flickcue.files import entries
+
+
+def peak_bytes(job):
+    tracemalloc.start()
+    try:
+        job()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def refused_within(path, cause, megabytes):
+    def job():
+        with pytest.raises(FlickcueError, match=cause):
+            read(path)
+
+    return peak_bytes(job) < megabytes * 2**20
+
+
+def test_a_file_past_the_limit(tmp_path, monkeypatch, save, m):
+    monkeypatch.setattr(entries, "MAX_FILE_BYTES", 2**20)
+    assert refused_within(save(m.csv() * 1000), "the limit is 2 GiB", 1)
+
+
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_zip_that_unpacks_past_the_limit(nested, tmp_path):
+    with zipfile.ZipFile(tmp_path / "big.zip", "w") as archive:
+        for name in ("a.csv", "b.csv"):
+            archive.writestr(name, "x")
+            archive.getinfo(name).file_size = 1_500_000_000
+    with zipfile.ZipFile(tmp_path / "outer.zip", "w") as archive:
+        archive.write(tmp_path / "big.zip", "big.zip")
+    assert refused_within(tmp_path / ("outer.zip" if nested else "big.zip"), "once unpacked.*2 GiB", 2)
+
+
+@pytest.mark.parametrize("length", [2**20 + 1, 40 * 2**20])
+def test_a_line_past_the_limit(length, save, m):
+    assert refused_within(save(m.csv() + "7" * length + "\n" + m.csv()), "1 MiB", 15)
+
+
+@settings(max_examples=150)
+@given(damage=st.lists(st.tuples(st.integers(0, 999), st.integers(0, 255)), min_size=1, max_size=3))
+def test_a_damaged_zip_raises_only_our_errors(damage, save):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("é/take.csv", "ax,ay,az\n" + "0.1,0.2,9.8\n" * 9)
+    data = bytearray(file.getvalue())
+    for place, value in damage:
+        data[place % len(data)] = value
+    with contextlib.suppress(FlickcueError):
+        assert len(read(save(bytes(data), "damaged.zip"))[0]) == 9
+
+
+def test_a_long_file_with_blemishes_is_read_whole_and_in_proportion(save):
+    rows = 150_000
+    lines = [
+        f"10:{n // 6000:02}:{n % 6000 / 100:06.3f},{n % 7}.125,-0.250,9.750,{'up' * (n % 1000 < 50)}"
+        for n in range(rows)
+    ]
+    lines[70_000:70_000] = ["Battery low", "", "10:00,3"]
+    path = save("time,ax (m/s2),ay (m/s2),az (m/s2),label\n" + "\n".join(lines) + "\n10:25:00.000,1,2")
+    (recording,) = read(path)
+    np.testing.assert_allclose(recording.times, 36_000 + np.arange(rows) / 100)
+    np.testing.assert_array_equal(recording.accel[:, 0], np.arange(rows) % 7 + 0.125)
+    assert "line 150005" in recording.notes[0]
+    assert peak_bytes(lambda: read(path)) < 5 * path.stat().st_size
