@@ -1,0 +1,7 @@
+"""The ways out: one file for each kind of thing that a gesture can control."""
+
+from flickcue.targets.base import Command, Target, TargetError
+from flickcue.targets.kinds import KINDS
+from flickcue.targets.outlet import Outlet
+
+__all__ = ["KINDS", "Command", "Outlet", "Target", "TargetError"]

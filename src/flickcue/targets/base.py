@@ -1,0 +1,145 @@
+"""What every target has in common."""
+
+import json
+import os
+import re
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, ClassVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationInfo
+
+from flickcue.core.errors import FlickcueError, SettingError
+
+TIMEOUT_SECONDS = 2.0
+PLACEHOLDER = re.compile(r"\{(gesture|confidence)\}")
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+class TargetError(FlickcueError):
+    """A command that was refused or went unanswered. It is not repeated, because it may have been carried out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """What one binding sends for one detection."""
+
+    send: str
+    gesture: str
+    confidence: float = 1.0
+
+    def fill(self, template: str, escape: Callable[[str], str] = str) -> str:
+        """`template` with its placeholders filled in. `escape` keeps the gesture's name within its place."""
+
+        def value(placeholder: re.Match[str]) -> str:
+            if placeholder[1] == "confidence":
+                return f"{self.confidence:.3f}"
+            return escape(CONTROL_CHARACTERS.sub(" ", self.gesture))
+
+        return PLACEHOLDER.sub(value, template)
+
+    def payload(self, template: str) -> str:
+        """A message body: the detection as JSON when `template` is empty."""
+        if not template:
+            return json.dumps({"label": self.gesture, "confidence": round(self.confidence, 3)})
+        return self.fill(template, (lambda name: json.dumps(name)[1:-1]) if is_json(template) else str)
+
+
+Send = Callable[[Command], None]
+
+
+class Settings(BaseModel):
+    """A table of the configuration file."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, validate_default=True, hide_input_in_errors=True, defer_build=True
+    )
+
+
+class Target(Settings, ABC):
+    """A target's settings, and how to reach it."""
+
+    title: ClassVar[str]
+    send_help: ClassVar[str]
+    examples: ClassVar[tuple[str, ...]]  # of `send`
+    extra: ClassVar[tuple[str, str] | None] = None  # a module it needs, and the extra that installs it
+    announces_gestures: ClassVar[bool] = False  # whether it must connect afresh when the gestures change
+
+    @abstractmethod
+    def connect(self, gestures: Sequence[str]) -> AbstractContextManager[Send]:
+        """Open the way out. An OSError, here or from sending, means that nothing went out and another try is safe."""
+
+    def check(self, send: str) -> None:
+        """Raise a SettingError unless this target can make sense of `send`."""
+
+    def may_run_programs(self, send: str) -> bool:
+        """Whether `send` could start a program of the sender's choosing."""
+        return False
+
+    def check_ready(self) -> None:
+        """Raise a SettingError if something is missing that waiting will not bring."""
+        if self.extra and not find_spec(self.extra[0]):
+            raise SettingError(f'This target needs an extra. In the flickcue folder: pip install ".[{self.extra[1]}]"')
+
+
+class Login(Target):
+    """A target that may ask who is calling."""
+
+    username: str | None = Field(None, title="User name")
+    password: SecretStr | None = None
+    password_env: str | None = Field(None, title="Environment variable with the password")
+
+    def secret(self) -> str:
+        if self.password_env:
+            return from_environment(self.password_env)
+        return self.password.get_secret_value() if self.password else ""
+
+    def check_ready(self) -> None:
+        super().check_ready()
+        self.secret()
+
+
+def _beside_the_configuration(path: Path, info: ValidationInfo) -> Path:
+    return Path((info.context or {}).get("folder", "")) / path.expanduser()
+
+
+LocalPath = Annotated[Path, AfterValidator(_beside_the_configuration)]
+Host = Annotated[str, Field(title="Host", pattern=r"^[\w.:%-]+$")]
+Port = Annotated[int, Field(title="Port", ge=1, le=65535)]
+
+
+def from_environment(variable: str) -> str:
+    if variable not in os.environ:
+        raise SettingError(f"The environment variable {variable} is not set. Set it before starting flickcue.")
+    return os.environ[variable]
+
+
+def words(send: str) -> list[str]:
+    """`send` split at spaces, except within quotes. Placeholders are filled afterwards, so a name stays one word."""
+    try:
+        return shlex.split(send)
+    except ValueError as error:
+        raise SettingError(f"Cannot split {send!r} into words: {str(error).lower()}.") from error
+
+
+def slug(name: str) -> str:
+    """`name` with nothing that has a meaning in a topic, an address or a list of words."""
+    return re.sub(r"[\s!-,./:-@\[-^`{-~]", "_", name)
+
+
+def is_json(template: str) -> bool:
+    return PLACEHOLDER.sub("0", template).lstrip().startswith(("{", "["))
+
+
+@contextmanager
+def awaiting_answer() -> Iterator[None]:
+    """For the time after a command has gone out, when a failure must not lead to sending it again."""
+    try:
+        yield
+    except OSError as error:
+        raise TargetError(f"no answer ({error})") from error

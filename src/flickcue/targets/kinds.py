@@ -1,0 +1,18 @@
+"""Every kind of target, by the `type` that names it in the configuration."""
+
+from flickcue.targets.base import Target
+from flickcue.targets.http import Http
+from flickcue.targets.keys import Keys
+from flickcue.targets.lircd import Lircd
+from flickcue.targets.midi import Midi
+from flickcue.targets.mpris import Mpris
+from flickcue.targets.mpv import Mpv
+from flickcue.targets.mqtt import Mqtt
+from flickcue.targets.osc import Osc
+from flickcue.targets.program import Program
+from flickcue.targets.screen import Screen
+from flickcue.targets.tcp import Tcp
+
+KINDS: dict[str, type[Target]] = {
+    kind.__name__.lower(): kind for kind in (Screen, Keys, Mpris, Mpv, Mqtt, Http, Tcp, Osc, Midi, Lircd, Program)
+}

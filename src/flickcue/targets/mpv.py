@@ -1,0 +1,53 @@
+"""mpv, started with --input-ipc-server."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pydantic import Field
+
+from flickcue.core.errors import SettingError
+from flickcue.targets.base import Command, LocalPath, Send, Target, TargetError, words
+from flickcue.targets.exchange import exchange, knock
+
+# mpv can also run programs and load scripts. These commands and properties cannot.
+PLAIN_COMMANDS = {
+    "frame-back-step",
+    "frame-step",
+    "playlist-next",
+    "playlist-prev",
+    "quit",
+    "seek",
+    "show-text",
+    "stop",
+}
+PROPERTY_COMMANDS = {"add", "cycle", "multiply", "set"}
+PLAIN_PROPERTIES = {"audio", "chapter", "fullscreen", "loop-file", "mute", "pause", "speed", "sub", "volume"}
+
+
+class Mpv(Target):
+    title = "mpv"
+    send_help = "An mpv command, as in its input.conf."
+    examples = ("cycle pause", "playlist-next", "playlist-prev", "add volume 5", "add volume -5", "seek 10", "seek -10")
+
+    socket: LocalPath = Field(title="The path given to mpv as --input-ipc-server")
+
+    def check(self, send: str) -> None:
+        if not words(send):
+            raise SettingError("Give an mpv command, such as cycle pause.")
+
+    def may_run_programs(self, send: str) -> bool:
+        verb, subject, *_ = [*words(send), "", ""]
+        return not (verb in PLAIN_COMMANDS or (verb in PROPERTY_COMMANDS and subject in PLAIN_PROPERTIES))
+
+    @contextmanager
+    def connect(self, gestures: Sequence[str]) -> Iterator[Send]:
+        knock(self.socket)
+        yield self._send
+
+    def _send(self, command: Command) -> None:
+        request = {"command": [command.fill(word) for word in words(command.send)], "request_id": 1}
+        with exchange(self.socket, json.dumps(request, ensure_ascii=False)) as lines:
+            answer = next(message for message in map(json.loads, lines) if message.get("request_id") == 1)
+        if answer["error"] != "success":
+            raise TargetError(f"mpv answered: {answer['error']}")

@@ -1,0 +1,49 @@
+"""OSC over UDP: synthesisers, lighting desks, Max, Pure Data, SuperCollider."""
+
+import re
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from pythonosc.osc_message_builder import OscMessageBuilder
+
+from flickcue.core.errors import SettingError
+from flickcue.targets.base import Command, Host, Port, Send, Target, slug, words
+
+DEFAULT_MESSAGE = "/flickcue/gesture {gesture} {confidence}"
+
+
+class Osc(Target):
+    title = "OSC"
+    send_help = f"An address, then any arguments. Leave it empty for {DEFAULT_MESSAGE}."
+    examples = ("/scene/next", "/volume 0.8", "/gesture/{gesture} {confidence}")
+
+    host: Host = "127.0.0.1"
+    port: Port
+
+    def check(self, send: str) -> None:
+        if not "".join(words(send or DEFAULT_MESSAGE)).startswith("/"):
+            raise SettingError(f"An OSC message starts with its address, such as /scene/next; not {send!r}.")
+
+    @contextmanager
+    def connect(self, gestures: Sequence[str]) -> Iterator[Send]:
+        family, kind, _, _, place = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_DGRAM)[0]
+        with socket.socket(family, kind) as link:
+
+            def send(command: Command) -> None:
+                link.sendto(_datagram(command), place)
+
+            yield send
+
+
+def _datagram(command: Command) -> bytes:
+    address, *arguments = words(command.send or DEFAULT_MESSAGE)
+    message = OscMessageBuilder(command.fill(address, slug))
+    for word in arguments:
+        if re.fullmatch(r"[+-]?\d{1,9}", word):
+            message.add_arg(int(word))
+        elif re.fullmatch(r"[+-]?\d*\.\d+|\{confidence\}", word):
+            message.add_arg(float(command.fill(word)))
+        else:
+            message.add_arg(command.fill(word))
+    return message.build().dgram

@@ -1,0 +1,41 @@
+"""A line of text over TCP: VLC, projectors, amplifiers, your own programs."""
+
+import socket
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from flickcue.targets.base import TIMEOUT_SECONDS, Command, Host, Port, Send, Target
+
+
+class Tcp(Target):
+    title = "A line over TCP"
+    send_help = "A line of text. Leave it empty to send the gesture's name."
+    examples = ("pause", "next", "{gesture} {confidence}")
+
+    host: Host = "127.0.0.1"
+    port: Port
+    line_end: str = "\n"
+
+    @contextmanager
+    def connect(self, gestures: Sequence[str]) -> Iterator[Send]:
+        with socket.create_connection((self.host, self.port), TIMEOUT_SECONDS) as link:
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if hasattr(socket, "TCP_USER_TIMEOUT"):  # or the system would deliver a line whenever the network is back
+                link.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(TIMEOUT_SECONDS * 1000))
+            link.setblocking(False)
+
+            def send(command: Command) -> None:
+                _discard_replies(link)
+                link.sendall((command.fill(command.send or "{gesture}") + self.line_end).encode())
+
+            yield send
+            with suppress(OSError):
+                _discard_replies(link)  # closing with replies unread resets the connection, and may lose the last line
+
+
+def _discard_replies(link: socket.socket) -> None:
+    """Writing to a connection that the other end has closed seems to succeed. Reading first shows the truth."""
+    with suppress(BlockingIOError):
+        for _ in range(256):
+            if not link.recv(65536):
+                raise ConnectionResetError("the other end closed the connection")
