@@ -1,0 +1,6 @@
+"""The ways in: one file for each. Every source gives chunks in SI units, on a clock that never runs backwards."""
+
+from flickcue.sources.address import open_source
+from flickcue.sources.base import Chunk, Source, SourceError
+
+__all__ = ["Chunk", "Source", "SourceError", "open_source"]

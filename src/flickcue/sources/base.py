@@ -1,0 +1,108 @@
+"""What every source has in common."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.core.errors import FlickcueError, SettingError
+from flickcue.core.recording import Recording
+from flickcue.sources.clocks import Timeline
+from flickcue.sources.health import Health
+
+TICK_SECONDS = 0.2
+RETRY_TICKS = 2
+LOOPBACK = "127.0.0.1"
+
+
+class SourceError(FlickcueError):
+    """A source that gave nothing to work with."""
+
+
+@dataclass(slots=True)
+class Chunk:
+    """Samples that arrived together. There is at least one."""
+
+    samples: Recording
+    pressed: NDArray[np.bool_] | None = None  # for each row, when the source has a button
+    late: float | None = None  # the age of the last sample in seconds, when the sender can tell
+
+
+Chunks = Generator[Chunk | None, None, None]
+
+
+@dataclass
+class Source(ABC):
+    """A sensor, or something that stands in for one. A subclass's keyword fields are the settings of its address."""
+
+    place: str = ""  # the part of the address after the colon
+    folder: Path = Path()
+
+    patience: ClassVar[float] = 1.0  # seconds of silence after which a gesture under way is taken to be over
+    simulated: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        self.health = Health()
+
+    @abstractmethod
+    def session(self) -> Chunks:
+        """One connection's chunks, and None at least every TICK_SECONDS. An OSError asks for another connection."""
+
+    def chunks(self, forgiving: bool = False) -> Chunks:
+        """Every chunk until the source ends, reconnecting as needed. None means "nothing just now".
+
+        With `forgiving`, even a fault that waiting cannot mend goes to the source's health and is not raised.
+        """
+        timeline = Timeline()
+        while True:
+            try:
+                with closing(self.session()) as session:
+                    for chunk in session:
+                        if chunk:
+                            timeline.mend(chunk.samples.times, time.monotonic())
+                        self.health.see(chunk.samples if chunk else None, bool(chunk and chunk.pressed is not None))
+                        yield chunk
+                return self.health.end()
+            except OSError as error:
+                self.health.lose(self.explain(error))
+            except FlickcueError as error:
+                if not forgiving:
+                    raise
+                return self.health.lose(str(error))
+            for _ in range(RETRY_TICKS):
+                yield None
+                time.sleep(TICK_SECONDS)
+
+    def explain(self, error: OSError) -> str:
+        return f"Cannot use {self.place or 'the source'}: {error.strerror or error}."
+
+    def show(self, text: str, detail: str, good: bool) -> None:  # noqa: B027
+        """Give a result to the person holding the sensor, if it has a screen."""
+
+    def prompt(self, text: str) -> None:  # noqa: B027
+        """Tell the person holding the sensor what to do, if it has a screen."""
+
+
+def host_and_port(place: str, default_port: int | None = None, default_host: str = LOOPBACK) -> tuple[str, int]:
+    """The parts of "HOST:PORT", ":PORT" or "PORT"."""
+    try:
+        parts = urlsplit(f"//:{place}" if place.isdecimal() else f"//{place}")
+        port = default_port if parts.port is None else parts.port
+        host = (parts.hostname or default_host).encode("idna").decode()
+    except ValueError as error:
+        raise SettingError(f"Cannot read {place!r} as HOST:PORT: {error}.") from error
+    if port is None:
+        raise SettingError(f"The source needs a port, such as {place or LOOPBACK}:5005.")
+    return host, port
+
+
+def listening(host: str, port: int) -> str:
+    reach = " Only this computer can send there; name 0.0.0.0 to let other devices in." if host == LOOPBACK else ""
+    return f"Listening on {host}:{port}.{reach}"

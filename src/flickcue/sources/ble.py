@@ -1,0 +1,91 @@
+"""Bluetooth Low Energy: lines over the Nordic UART service, or a micro:bit's accelerometer service."""
+
+import asyncio
+import struct
+import time
+from dataclasses import KW_ONLY, dataclass
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Literal
+
+from flickcue.core.errors import SettingError
+from flickcue.files.units import MILLI_G, Unit
+from flickcue.sources.background import BackgroundSource
+from flickcue.sources.lines import LineReader, LineSource
+from flickcue.sources.readings import Reading, Translator
+
+if TYPE_CHECKING:
+    from bleak import BleakClient
+
+UART = "6e400001-b5a3-f393-e0a9-e50e24dcca9e"
+MICROBIT = "e95d{}-251d-470a-a062-fa1922dfa9a8"
+ACCEL_DATA, ACCEL_PERIOD, BUTTON_A = (MICROBIT.format(part) for part in ("ca4b", "fb24", "da90"))
+PERIOD_MS = 20
+MICROBIT_UNIT = Unit("accel", "mg with the micro:bit's sign", -MILLI_G.factor)  # face up, its z reads -1000
+SCAN_SECONDS = 10.0
+
+
+@dataclass
+class Ble(BackgroundSource, LineSource):
+    _: KW_ONLY
+    service: Literal["uart", "accelerometer"] | None = None  # by default the accelerometer, where there is one
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.place:
+            raise SettingError("Give the device's address or a part of its name, such as ble:micro:bit.")
+        if not find_spec("bleak"):
+            raise SettingError('Bluetooth needs an extra. In the flickcue folder: pip install ".[ble]"')
+
+    async def serve(self) -> None:
+        import bleak
+
+        wanted, gone = self.place.casefold(), asyncio.Event()
+        try:
+            device = await bleak.BleakScanner.find_device_by_filter(
+                lambda found, said: wanted == found.address.casefold() or wanted in (said.local_name or "").casefold(),
+                SCAN_SECONDS,
+            )
+            if device is None:
+                raise ConnectionError("no such Bluetooth device is in range")
+            async with bleak.BleakClient(device, lambda _: gone.set()) as client:
+                has_accelerometer = client.services.get_characteristic(ACCEL_DATA) is not None
+                microbit = self.service == "accelerometer" or (self.service is None and has_accelerometer)
+                await (self._follow_microbit(client) if microbit else self._follow_uart(client))
+                self.health.open(f"Connected to {self.place} over Bluetooth.")
+                await gone.wait()
+        except bleak.exc.BleakError as error:
+            raise ConnectionError(str(error)) from error
+        raise ConnectionError("it disconnected")
+
+    async def _follow_uart(self, client: "BleakClient") -> None:
+        service = client.services.get_service(UART)
+        # A micro:bit swaps the service's two characteristics, so go by what they can do.
+        for characteristic in service.characteristics if service else []:
+            if {"notify", "indicate"} & set(characteristic.properties):
+                reader = LineReader(self, midstream=True)
+                return await client.start_notify(
+                    characteristic,
+                    lambda _, data: self.deliver(reader.push(bytes(data), time.monotonic())),  # noqa: B023
+                )
+        raise ConnectionError("it offers neither the Nordic UART service nor a micro:bit's accelerometer service")
+
+    async def _follow_microbit(self, client: "BleakClient") -> None:
+        translator = Translator(self, {"accel": MICROBIT_UNIT})
+        button: float | None = None
+
+        def pressed(_: object, data: bytearray) -> None:
+            nonlocal button
+            button = float(any(data))
+
+        def moved(_: object, data: bytearray) -> None:
+            now = time.monotonic()
+            if len(data) == 6:
+                self.deliver(translator.push([Reading(now, struct.unpack("<3h", data), button=button)], now))
+            else:
+                self.health.ignored += 1
+
+        if client.services.get_characteristic(BUTTON_A):
+            button = 0.0
+            await client.start_notify(BUTTON_A, pressed)
+        await client.write_gatt_char(ACCEL_PERIOD, struct.pack("<H", PERIOD_MS), response=True)
+        await client.start_notify(ACCEL_DATA, moved)

@@ -1,0 +1,57 @@
+"""Times for samples whose sender has no clock, or one that restarts."""
+
+import math
+
+import numpy as np
+
+from flickcue.core.recording import Floats
+
+GAP_SECONDS = 0.5  # an arrival this far from when it was due is a break in the stream, not jitter
+STEER_SECONDS = 1.0
+MEMORY_SECONDS = 5.0
+LEAP_SECONDS = 60.0
+
+
+class ArrivalClock:
+    """Even times for samples that were measured evenly but arrive in bursts, as they do over USB and radio."""
+
+    def __init__(self, period: float, start: float) -> None:
+        self._seconds, self._count = 1.0, 1 / period  # fading sums; their ratio is the period
+        self._arrived = self._origin = start
+        self._last = 0.0
+
+    def advance(self, count: float, now: float) -> tuple[float, float]:
+        """The time of the last of `count` samples that arrived at `now`, and the step between them."""
+        elapsed, self._arrived = now - self._arrived, now
+        period = self._seconds / self._count
+        error = now - self._origin - (self._last + count * period)
+        if error > GAP_SECONDS:
+            self._last += error
+        else:
+            fade = math.exp(-elapsed / MEMORY_SECONDS)
+            self._seconds, self._count = fade * self._seconds + elapsed, fade * self._count + count
+            self._origin += min(error + GAP_SECONDS, 0.0)
+            period *= 1 + max(error, -GAP_SECONDS) / max(STEER_SECONDS, count * period)
+        self._last += count * period
+        return self._last, period
+
+
+class Timeline:
+    """Keeps a stream's times going forward when a board reboots, a counter wraps or another sender takes over."""
+
+    def __init__(self) -> None:
+        self._shift = 0.0
+        self._last = self._arrived = math.nan
+
+    def mend(self, times: Floats, now: float) -> None:
+        """Shift `times` in place. A small step back is a datagram that was overtaken, and is left to the spotter."""
+        waited, self._arrived = now - self._arrived, now
+        if self._shift:
+            times += self._shift
+        if len(times) > 1 or not 0 <= times[0] - self._last < LEAP_SECONDS:
+            steps = np.diff(times, prepend=self._last)
+            for row in np.flatnonzero((steps < -GAP_SECONDS) | (steps > LEAP_SECONDS + (waited if waited > 0 else 0))):
+                shift = (max(waited, GAP_SECONDS) if row == 0 else GAP_SECONDS) - steps[row]
+                times[row:] += shift
+                self._shift += shift
+        self._last = float(times[-1])

@@ -1,0 +1,164 @@
+"""How a source is doing, and what to change."""
+
+import logging
+import time
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from flickcue.core.limits import MAX_RATE_HZ
+from flickcue.core.recording import Floats, Recording, joined
+
+log = logging.getLogger(__name__)
+
+REVIEW_SECONDS = 1.0
+SILENCE_SECONDS = 3.0
+GOOD_RATE_HZ = 20.0
+BAD_SHARE = 0.05
+# No sensor's range ends below these, so a flat top above them is a sensor at its limit.
+CLIP_ACCEL = 18.0  # m/s²
+CLIP_GYRO = 2.1  # rad/s
+
+
+@dataclass(frozen=True)
+class Report:
+    state: str  # waiting, receiving, silent, lost or ended
+    status: str  # where the source listens, or why it was lost
+    rate: float  # samples a second, lately
+    samples: int
+    gyro: bool
+    button: bool
+    units: str  # as they arrive
+    dropped: int  # samples missing, by the sender's own clock
+    clipped: int
+    ignored: int  # lines or messages that were no samples, or part of a flood
+    advice: tuple[str, ...]
+
+    def summary(self) -> str:
+        sensors = "accelerometer" + " and gyroscope" * self.gyro + ", with a button" * self.button
+        counts = f"{self.dropped:,} dropped, {self.clipped:,} clipped, {self.ignored:,} ignored"
+        return f"{self.rate:.3g} Hz, {sensors}; {self.units}; {counts}"
+
+
+class Health:
+    """Written by the source's threads; `report` may be read from any."""
+
+    def __init__(self) -> None:
+        self.units = "m/s² and rad/s"
+        self.ignored = 0
+        self._state, self._status = "waiting", ""
+        self._samples = self._dropped = self._clipped = 0
+        self._gyro = self._button = False
+        self._advice: dict[str, str] = {}
+        self._logged: deque[str] = deque(maxlen=50)
+        self._fresh: list[Recording] = []
+        self._lately: deque[tuple[int, float]] = deque(maxlen=5)  # steps between samples, and their sum in seconds
+        self._last_time = np.nan
+        self._reviewed = self._heard = time.monotonic()
+        self._next_ignored_warning = 20
+
+    def report(self) -> Report:
+        steps, seconds = np.sum([(0, 0.0), *self._lately.copy()], axis=0)
+        return Report(
+            state=self._state,
+            status=self._status,
+            rate=float(steps / seconds) if seconds > 0 else 0.0,
+            samples=self._samples,
+            gyro=self._gyro,
+            button=self._button,
+            units=self.units,
+            dropped=self._dropped,
+            clipped=self._clipped,
+            ignored=self.ignored,
+            advice=tuple(self._advice.copy().values()),
+        )
+
+    def open(self, status: str) -> None:
+        self._state, self._status = "waiting", status
+        log.info("%s", status)
+
+    def lose(self, reason: str) -> None:
+        if reason != self._status:
+            log.warning("%s", reason)
+        self._state, self._status = "lost", reason
+
+    def end(self) -> None:
+        self.review()
+        self._state, self._status = "ended", "The source has ended."
+        log.info("The source has ended after %s samples: %s.", f"{self._samples:,}", self.report().summary())
+
+    def advise(self, topic: str, advice: str | None) -> None:
+        """Keep one piece of advice on `topic`, or withdraw it. It is logged once."""
+        if advice is None:
+            self._advice.pop(topic, None)
+            return
+        self._advice[topic] = advice
+        if topic not in self._logged:
+            self._logged.append(topic)
+            log.warning("%s", advice)
+
+    def see(self, samples: Recording | None, button: bool) -> None:
+        """Called for every chunk, so it only collects. The arithmetic is done once a second."""
+        now = time.monotonic()
+        if samples is not None:
+            self._fresh.append(samples)
+            self._heard, self._button = now, button
+        if now - self._reviewed >= REVIEW_SECONDS or (samples is not None and self._state != "receiving"):
+            self.review()
+        if self._state == "receiving" and now - self._heard > SILENCE_SECONDS:
+            self._state = "silent"
+            log.warning("The source has gone silent.")
+
+    def review(self) -> None:
+        """Bring the report up to date."""
+        self._reviewed = time.monotonic()
+        if self.ignored >= self._next_ignored_warning:
+            self._next_ignored_warning = 10 * self.ignored
+            log.warning("Ignored %s lines or messages so far: they were no samples, or a flood.", f"{self.ignored:,}")
+        if not self._fresh:
+            return
+        samples, self._fresh = joined(self._fresh), []
+        self._measure(samples)
+        report = self.report()
+        if self._state in ("waiting", "silent"):
+            self._state = "receiving"
+            self._logged = deque(topic for topic in self._logged if topic != "summary")
+        if report.rate and "summary" not in self._logged:
+            self._logged.append("summary")
+            log.info("Receiving %s.", report.summary())
+        self._judge(report)
+
+    def _measure(self, samples: Recording) -> None:
+        self._samples += len(samples)
+        self._gyro = samples.gyro is not None
+        clipped = _clipped(samples.accel, CLIP_ACCEL)
+        self._clipped += int(np.sum(clipped if samples.gyro is None else clipped | _clipped(samples.gyro, CLIP_GYRO)))
+        steps = np.diff(samples.times, prepend=self._last_time)
+        self._last_time = samples.times[-1]
+        if len(steps := steps[np.isfinite(steps)]) and (usual := np.median(steps)) > 0:
+            steps = steps[steps < max(0.5, 5 * usual)]  # a longer gap is a pause, not a loss
+            self._lately.append((len(steps), steps.sum()))
+            if np.any(steps > 1.8 * usual):  # net of the samples that were only late, and came in a bunch
+                self._dropped += max(0, round(steps.sum() / usual) - len(steps))
+
+    def _judge(self, report: Report) -> None:
+        advice = None
+        if 0 < report.rate < GOOD_RATE_HZ * 0.95:
+            advice = f"{report.rate:.2g} Hz is too slow: raise the rate in the app or sketch to 50 Hz or more."
+        elif report.rate > MAX_RATE_HZ:
+            advice = f"{report.rate:,.0f} Hz is past the limit of {MAX_RATE_HZ:,.0f} Hz: send about 100 a second."
+        self.advise("rate", advice)
+        losing = report.dropped > max(10, BAD_SHARE * report.samples)
+        advice = "Many samples go missing: lower the rate, raise the baud rate, or move closer to the receiver."
+        self.advise("dropped", advice if losing else None)
+        advice = "Movements reach the end of the sensor's range: choose a wider one, such as ±8 g and ±2000 deg/s."
+        self.advise("clipped", advice if report.clipped >= 5 else None)
+
+
+def _clipped(values: Floats, lowest_limit: float) -> np.ndarray:
+    """Rows in which an axis stays at its extreme while another moves. A row that is merely repeated does not count."""
+    size = np.abs(values)
+    same = np.diff(values, axis=0, prepend=np.nan) == 0
+    flat = same & (size > lowest_limit) & (size >= 0.999 * np.fmax.reduce(size, axis=None))
+    return np.asarray(flat.any(axis=1) & ~same.all(axis=1))

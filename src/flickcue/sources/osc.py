@@ -1,0 +1,145 @@
+"""OSC over UDP, from the common phone apps or from any address."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from pythonosc.osc_bundle import OscBundle
+from pythonosc.osc_message import OscMessage
+
+from flickcue.files.units import METRES, RADIANS, G, Unit
+from flickcue.sources.base import Chunks, host_and_port
+from flickcue.sources.readings import RawSource, Reading, Translator
+from flickcue.sources.udp import Datagrams
+
+STALE_SECONDS = 1.0
+MAX_VALUE = 1e9
+APPLE_G = Unit("accel", "g with Apple's sign", -G.factor)
+
+
+class Meaning(NamedTuple):
+    role: str  # accel (with gravity), linear (without), gravity, gyro, button, or "" for one to pass over
+    unit: Unit | None = None  # None: learned from the values
+
+
+# The first pattern that fits an address counts.
+APPS = {
+    "/accelerometer": Meaning("accel", METRES),  # Sensors2OSC
+    "/linearacceleration": Meaning("linear", METRES),
+    "/gravity": Meaning("gravity"),
+    "/gyroscope": Meaning("gyro", RADIANS),
+    "/gyrosc/accel": Meaning("linear", APPLE_G),  # GyrOSC
+    "/gyrosc/grav": Meaning("gravity"),
+    "/gyrosc/rrate": Meaning("gyro", RADIANS),
+    "/gyrosc/*": Meaning(""),  # its /gyro holds angles, not their rate
+    "/?*/accel": Meaning("linear", APPLE_G),  # ZIG SIM
+    "/?*/gravity": Meaning("gravity"),
+    "/?*/gyro": Meaning("gyro", RADIANS),
+    "/accxyz": Meaning("accel"),  # TouchOSC
+    "/wek/inputs": Meaning("accel"),  # senders made for Wekinator
+}
+
+
+@dataclass
+class Osc(RawSource):
+    _: KW_ONLY
+    accel: str | None = None  # an address with three numbers, or six if rotation follows
+    gyro: str | None = None
+    button: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.datagrams = Datagrams(*host_and_port(self.place, 9000), self.health)
+        own = {"accel": self.accel, "gyro": self.gyro, "button": self.button}
+        self._meanings = {address: Meaning(role) for role, address in own.items() if address}
+        self._meanings = self._meanings if self.accel else self._meanings | APPS | self._meanings
+        self._meaning = lru_cache(maxsize=256)(self._look_up)
+
+    def session(self) -> Chunks:
+        sensors = Sensors(has_button=self.button is not None)
+        translator, units = Translator(self, {}), sensors.units
+        for batch in self.datagrams.batches():
+            now = time.monotonic()
+            readings = [reading for datagram in batch for reading in self._hear(datagram, sensors, now)]
+            if sensors.units != units:
+                translator, units = Translator(self, sensors.units), sensors.units
+            if readings:
+                self.datagrams.keep_sender()
+                self.health.advise("addresses", None)
+            yield translator.push(readings, now)
+
+    def _look_up(self, address: str) -> Meaning | None:
+        return next((meaning for pattern, meaning in self._meanings.items() if fnmatchcase(address, pattern)), None)
+
+    def _hear(self, datagram: bytes, sensors: "Sensors", now: float) -> Iterator[Reading]:
+        try:
+            messages = list(
+                _messages(OscBundle(datagram) if OscBundle.dgram_is_bundle(datagram) else OscMessage(datagram))
+            )
+        except Exception:  # python-osc lets several kinds of error out on garbage
+            self.health.ignored += 1
+            return
+        for message in messages:
+            numbers = [float(value) for value in message.params if isinstance(value, int | float)]
+            meaning = self._meaning(message.address[:200])
+            if meaning and meaning.role in sensors.fresh and (reading := sensors.reading(now)):
+                yield reading  # a bundle of several samples
+            if not (meaning and sensors.take(meaning, numbers, now)):
+                self.health.ignored += 1
+                if len(numbers) >= 3 and not sensors.units and self.health.ignored >= 20:
+                    advice = (
+                        f"Messages arrive at {message.address[:60]!r}. If that is acceleration, name it as ?accel=."
+                    )
+                    self.health.advise("addresses", advice)
+        if reading := sensors.reading(now):
+            yield reading
+
+
+class Sensors:
+    """The newest values of sensors that send separately. Each new acceleration makes a sample of them."""
+
+    def __init__(self, has_button: bool) -> None:
+        self.fresh: set[str] = set()
+        self.units: dict[str, Unit] = {}
+        self._button = 0.0 if has_button else None
+        self._newest: dict[str, tuple[float, Sequence[float], Unit | None]] = {}
+        self._last_reading = -STALE_SECONDS
+
+    def take(self, meaning: Meaning, numbers: list[float], now: float) -> bool:
+        if meaning.role == "button" and numbers:
+            self._button = numbers[-1]
+        elif meaning.role:
+            if len(numbers) < 3 or not all(abs(number) < MAX_VALUE for number in numbers):
+                return False
+            self._newest[meaning.role] = now, numbers[:3], meaning.unit
+            self.fresh.add(meaning.role)
+            if meaning == Meaning("accel") and len(numbers) >= 6:
+                self._newest["gyro"] = now, numbers[3:6], None
+        return True
+
+    def reading(self, now: float) -> Reading | None:
+        values = {role: numbers for role, (then, numbers, _) in self._newest.items() if now - then < STALE_SECONDS}
+        lead = "accel" if "accel" in values else "linear"
+        fresh, self.fresh = self.fresh, set()
+        if lead not in fresh:
+            return None
+        paused, self._last_reading = now - self._last_reading >= STALE_SECONDS, now
+        if paused:  # the other sensors have not spoken yet
+            return None
+        accel = values[lead]
+        if lead == "linear" and "gravity" in values:
+            accel = [part + pull for part, pull in zip(accel, values["gravity"], strict=True)]
+        named = {"accel": self._newest[lead][2], "gyro": self._newest["gyro"][2] if "gyro" in self._newest else None}
+        self.units = {quantity: unit for quantity, unit in named.items() if unit}
+        return Reading(now, accel, values.get("gyro"), button=self._button)
+
+
+def _messages(packet: OscBundle | OscMessage) -> Iterator[OscMessage]:
+    if isinstance(packet, OscMessage):
+        yield packet
+    else:
+        for part in packet:
+            yield from _messages(part)

@@ -1,0 +1,138 @@
+"""The one port that faces the network. It serves the phone's page, takes samples, and answers with results."""
+
+import asyncio
+import io
+import logging
+import math
+import secrets
+import time
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import segno
+from aiohttp import WSMsgType, web
+from pydantic import BaseModel, Field, ValidationError
+
+from flickcue.core.limits import MAX_MESSAGE_BYTES
+from flickcue.core.recording import Recording
+from flickcue.sources.background import BackgroundSource, web_server
+from flickcue.sources.base import Chunk, host_and_port
+from flickcue.sources.pages import add_page
+from flickcue.sources.phone import credentials
+from flickcue.sources.phone.network import local_addresses
+
+log = logging.getLogger(__name__)
+
+STATIC = Path(__file__).parent / "static"
+DEFAULT_PORT = 8443
+TURN_SECONDS = 2.0
+
+Value = Annotated[float, Field(gt=-1e12, lt=1e12)]
+Vector = tuple[Value, Value, Value]
+
+
+class Batch(BaseModel):
+    """The page sends its rows again until they are acknowledged, so a dropped connection loses none."""
+
+    page: str = Field(max_length=64)  # new with each load of the page
+    claim: bool = False  # the user has just pressed Start here
+    now: Value
+    first: int = Field(ge=0)  # how many rows the page made before these
+    rows: list[tuple[Value, Vector, Vector | None, bool | None]] = Field(max_length=4000)  # s, m/s², deg/s, button
+
+
+@dataclass
+class Phone(BackgroundSource):
+    _: KW_ONLY
+    cert: Path | None = None
+    key: Path | None = None
+
+    patience = math.inf  # what the phone could not send, it sends later
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.host, self.port = host_and_port(self.place, DEFAULT_PORT, default_host="")
+        self.links: list[str] = []  # to open on the phone, the likeliest first
+        self._tls = self.cert and credentials.tls(self.folder / self.cert, self.key and self.folder / self.key)
+        self._page, self._heard = "", -math.inf
+        self._rows_had: dict[str, int] = {}
+        self._prompt = ""
+        self._result: dict[str, object] | None = None
+
+    def show(self, text: str, detail: str, good: bool) -> None:
+        self._result = {"id": time.time(), "text": text, "detail": detail, "good": good}
+
+    def prompt(self, text: str) -> None:
+        self._prompt = text
+
+    def explain(self, error: OSError) -> str:
+        return f"Cannot wait for a phone on port {self.port}: {error.strerror or error}."
+
+    async def serve(self) -> None:
+        names = local_addresses() if self.host in ("", "0.0.0.0") else [self.host]
+        if not names:
+            raise ConnectionError("this computer is on no private network. Join one, or name an address: phone://HOST")
+        self._token = await asyncio.to_thread(credentials.pairing_token)
+        tls = self._tls or credentials.tls(credentials.own_certificate(names))
+        app = web.Application(client_max_size=MAX_MESSAGE_BYTES)
+        add_page(app, *STATIC.iterdir())
+        app.add_routes([web.post("/samples", self._over_post), web.get("/samples", self._over_websocket)])
+        async with web_server(app, [self.host] if self.host else names, self.port, tls) as self.port:
+            # After the #, the token is in no request for the page, and so in no log or Referer.
+            self.links = [
+                f"https://{f'[{name}]' if ':' in name else name}:{self.port}/#{self._token}" for name in names
+            ]
+            self.health.units = "acceleration in m/s², rotation in deg/s"
+            self.health.open("Waiting for a phone.")
+            log.info("Scan this with the phone's camera, or open %s\n%s", self.links[0], _drawn(self.links[0]))
+            while self.host or local_addresses() == names:
+                await asyncio.sleep(5)
+        raise ConnectionError("this computer's address has changed")
+
+    async def _over_post(self, request: web.Request) -> web.Response:
+        self._admit(request)
+        return web.json_response(self._answer(await request.read()))
+
+    async def _over_websocket(self, request: web.Request) -> web.WebSocketResponse:
+        self._admit(request)
+        link = web.WebSocketResponse(max_msg_size=MAX_MESSAGE_BYTES, heartbeat=10, compress=False)
+        await link.prepare(request)
+        async for message in link:
+            if message.type is WSMsgType.TEXT:
+                await link.send_json(self._answer(message.data))
+        return link
+
+    def _admit(self, request: web.Request) -> None:
+        if not secrets.compare_digest(request.query.get("token", "").encode(errors="replace"), self._token.encode()):
+            self.health.ignored += 1
+            raise web.HTTPForbidden(text="Scan the QR code to pair.")
+
+    def _answer(self, text: str | bytes) -> dict[str, Any]:
+        try:
+            batch = Batch.model_validate_json(text)
+        except ValidationError:
+            self.health.ignored += 1
+            return {"error": "That is no batch of samples."}
+        if batch.page != self._page and not batch.claim and time.monotonic() - self._heard < TURN_SECONDS:
+            return {"busy": True}
+        self._page, self._heard = batch.page, time.monotonic()
+        had = self._rows_had.get(batch.page, 0)
+        self._rows_had = {batch.page: max(had, batch.first + len(batch.rows))}
+        self._take(batch.rows[max(had - batch.first, 0) :], batch.now)
+        return {"had": self._rows_had[batch.page], "prompt": self._prompt, "result": self._result}
+
+    def _take(self, rows: list[tuple[float, Vector, Vector | None, bool | None]], now: float) -> None:
+        if not rows:
+            return
+        times, accel, gyro, button = zip(*rows, strict=True)
+        samples = Recording(accel, None if None in gyro else np.radians(gyro), times)
+        pressed = None if button[-1] is None else np.array(button, dtype=bool)
+        self.deliver(Chunk(samples, pressed, late=max(now - times[-1], 0.0)))
+
+
+def _drawn(link: str) -> str:
+    drawing = io.StringIO()
+    segno.make(link, error="l").terminal(drawing, compact=True, border=2)
+    return drawing.getvalue()

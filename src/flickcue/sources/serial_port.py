@@ -1,0 +1,51 @@
+"""A board on a serial line."""
+
+import errno
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+
+from pydantic import PositiveInt
+from serial import Serial
+from serial.tools.list_ports import comports
+
+from flickcue.sources.base import TICK_SECONDS, Chunks
+from flickcue.sources.lines import LineSource
+
+
+@dataclass
+class SerialPort(LineSource):
+    _: KW_ONLY
+    baud: PositiveInt = 115200
+
+    def session(self) -> Chunks:
+        name = self._port_name()
+        with Serial(name, self.baud, timeout=TICK_SECONDS) as port:
+            self.health.open(f"Reading {name} at {self.baud} baud.")
+            yield from self.read(_blocks(port), midstream=True)
+
+    def explain(self, error: OSError) -> str:
+        match error.errno:
+            case errno.ENOENT:
+                return f"There is no {self.place}. Plug the board in. USB ports now: {', '.join(_boards()) or 'none'}."
+            case errno.EACCES:
+                return f"No permission to open {self.place}. On Linux, join the group that owns it (often dialout)."
+            case errno.EBUSY:
+                return f"{self.place} is in use. Close the serial monitor."
+        return f"Lost the serial port {self.place}: {error}."
+
+    def _port_name(self) -> str:
+        if self.place:
+            return str(self.folder / self.place) if (self.folder / self.place).exists() else self.place
+        if len(boards := _boards()) != 1:
+            raise OSError(f"name one of {', '.join(boards)}" if boards else "no board is plugged in")
+        return boards[0]
+
+
+def _boards() -> list[str]:
+    return sorted(port.device for port in comports() if port.vid is not None)
+
+
+def _blocks(port: Serial) -> Iterator[bytes]:
+    while True:
+        first = port.read(1)
+        yield first + port.read(port.in_waiting)
