@@ -1,0 +1,110 @@
+"""Taking samples from a live source, for `teach`, `calibrate`, `record` and `inspect`."""
+
+import math
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import asdict
+
+from flickcue.cli.log import start_log, stopped_by_signals
+from flickcue.cli.output import counted, result, say
+from flickcue.core.errors import RecordingError
+from flickcue.core.recording import Recording, joined
+from flickcue.core.takes import check_take
+from flickcue.live.takes import TakeCutter
+from flickcue.sources import Chunk, Source, SourceError, open_source
+
+PHONE_SECONDS = 120.0  # to scan the code and get past the browser's warning
+
+
+def takes_from(address: str, count: int) -> list[Recording]:
+    """Up to `count` takes. Ctrl-C or the source's end keeps those made so far."""
+    source = open_source(address)
+    takes: list[Recording] = []
+    with closing(_attempts(source)) as attempts:
+        for take in attempts:
+            try:
+                check_take(take, "That")
+            except RecordingError as error:
+                say(f"{error} Try again.")
+                source.show("Try again", str(error), good=False)
+                continue
+            takes.append(take)
+            say(f"Take {len(takes)} of {count}: {take.duration:.1f} s.")
+            source.show(f"Take {len(takes)} of {count}", "", good=True)
+            if len(takes) == count:
+                break
+    if not takes:
+        raise SourceError("No take was made, so nothing was taught.")
+    return takes
+
+
+def movement_from(address: str, seconds: float | None) -> Recording:
+    """The next `seconds` of the source, or less after Ctrl-C or at its end."""
+    return joined(list(stream_from(address, seconds)))
+
+
+def stream_from(address: str, seconds: float | None) -> Iterator[Recording]:
+    """The same as `movement_from`, piece by piece."""
+    end = None
+    for chunk in filter(None, _chunks(open_source(address))):
+        if end is None:
+            end = chunk.samples.times[0] + (seconds or math.inf)
+            say(f"Recording for {seconds:g} s; Ctrl-C stops sooner." if seconds else "Recording until Ctrl-C.")
+        if len(samples := chunk.samples.between(-math.inf, end)):
+            yield samples
+        if chunk.samples.times[-1] >= end:
+            return
+    if end is None:
+        raise SourceError(f"No samples came from {address}.")
+
+
+def inspect_source(address: str, seconds: float, as_json: bool) -> None:
+    source = open_source(address)
+    deadline, started = time.monotonic() + max(seconds, PHONE_SECONDS if address.startswith("phone") else 10), False
+    for chunk in _chunks(source):
+        if chunk and not started:
+            deadline, started = time.monotonic() + seconds, True
+        if time.monotonic() > deadline:
+            break
+    source.health.review()
+    report = source.health.report()
+    if not report.samples:
+        ignored = f" {counted(report.ignored, 'line')} or messages came that were none." if report.ignored else ""
+        raise SourceError(" ".join([f"No samples came from {address}.{ignored}", *report.advice]))
+    facts = {
+        "Rate": f"{report.rate:.1f} Hz",
+        "Sensors": "accelerometer" + ", gyroscope" * report.gyro + ", button" * report.button,
+        "Units": report.units,
+        "Samples": f"{report.samples:,}; {report.dropped:,} dropped, {report.clipped:,} clipped",
+        "Ignored": f"{report.ignored:,} (lines or messages that were no samples)",
+    }
+    advice = report.advice or ["Nothing to change."]
+    lines = [address, *(f"  {name:8} {fact}" for name, fact in facts.items()), *(f"  - {each}" for each in advice)]
+    result("\n".join(lines), {"source": address, **asdict(report)}, as_json)
+
+
+def _attempts(source: Source) -> Generator[Recording, None, None]:
+    cutter, asked = TakeCutter(), ""
+    for chunk in filter(None, _chunks(source)):
+        how = "Make the gesture, then hold still." if chunk.pressed is None else "Press, make the gesture, and release."
+        if how != asked:
+            say(asked := how)
+            source.prompt(how)
+        yield from cutter.push(chunk)
+    yield from cutter.finish()
+
+
+def _chunks(source: Source) -> Iterator[Chunk | None]:
+    """Until the source ends or Ctrl-C. Somebody is waiting, so a source that cannot be opened is an error."""
+    start_log()
+    stops: list[None] = []
+    worked = False
+    with stopped_by_signals(lambda: stops.append(None)), closing(source.chunks()) as chunks:
+        for chunk in chunks:
+            worked = worked or chunk is not None
+            if not worked and source.health.report().state == "lost":
+                raise SourceError("The source cannot be opened.")
+            yield chunk
+            if stops:
+                return

@@ -1,0 +1,50 @@
+"""flickcue run"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from flickcue.cli import options
+from flickcue.cli.log import start_log, stopped_by_signals
+from flickcue.cli.output import result
+from flickcue.core.answers import Detection
+
+DEFAULT_CONFIG = Path("flickcue.toml")
+
+ConfigPath = Annotated[
+    Path | None, Option("--config", metavar="PATH", help="The configuration.  [default: flickcue.toml]")
+]
+ChosenSet = Annotated[Path | None, Option("--set", metavar="PATH", help="The gesture set, if not the configuration's.")]
+
+
+def command(
+    config: ConfigPath = None,
+    source: options.Source = None,
+    gestures: ChosenSet = None,
+    mode: Annotated[str | None, Option("--mode", metavar="MODE", help="auto, button or continuous.")] = None,
+    method: Annotated[
+        str | None,
+        Option("--method", metavar="NAME", help="With a button: default, hmm, khmm, cluster-hmm or cluster."),
+    ] = None,
+    adapt: Annotated[bool, Option("--adapt", help="Follow a grip that drifts.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Also log near misses, with their reasons.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Log the commands instead of sending them.")] = False,
+    fast: Annotated[bool, Option("--fast", help="Replay a file as fast as possible.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Recognise gestures live and send their commands. Options win over the configuration."""
+    from flickcue.live import Live
+
+    def show(found: Detection) -> None:
+        result(f"{found.label} ({found.confidence:.0%})", asdict(found), as_json)
+
+    start_log(timed=True)
+    if config is None and (source is None or DEFAULT_CONFIG.exists()):
+        config = DEFAULT_CONFIG
+    chosen = {"source": source, "gestures": gestures and gestures.absolute(), "mode": mode, "method": method}
+    settings = {key: value for key, value in (chosen | {"adapt": adapt}).items() if value}
+    live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)  # type: ignore[arg-type]
+    with stopped_by_signals(live.stop):
+        live.run()

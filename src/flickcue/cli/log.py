@@ -1,0 +1,32 @@
+"""What the commands that run for a while share: a log on stderr, and a clean stop."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+def start_log(level: int = logging.INFO, timed: bool = False) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s" if timed else "%(message)s", "%H:%M:%S"))
+    logging.getLogger("flickcue").handlers = [handler]
+    logging.getLogger("flickcue").setLevel(level)
+    # A port that faces the network gets garbage, and aiohttp would log a traceback for each piece.
+    logging.getLogger("aiohttp").setLevel(logging.CRITICAL)
+
+
+@contextmanager
+def stopped_by_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C and SIGTERM call `stop`, and so interrupt nothing half way. A second Ctrl-C does not wait."""
+
+    def handle(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        stop()
+
+    before = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,51 @@
+"""What the live loop tells whoever is watching it."""
+
+from dataclasses import dataclass
+
+from flickcue.core.answers import Detection
+from flickcue.core.recording import Recording
+from flickcue.targets import Command, Target
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A gesture, a near miss, or a press of the button that showed no gesture. Times are on the stream's clock."""
+
+    label: str | None  # None unless it was recognised
+    nearest: str | None
+    start: float
+    end: float
+    fired_at: float
+    confidence: float
+    reason: str = ""  # why it was not recognised, or not acted on
+
+    @property
+    def detection(self) -> Detection | None:
+        """The gesture, if it is to be acted on."""
+        if self.label is None or self.reason:
+            return None
+        return Detection(self.label, self.start, self.end, self.fired_at, self.confidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    name: str  # of the target
+    target: Target
+    command: Command
+    problem: str | None  # None when it went out
+
+
+class Observer:
+    """Override what you need. The methods are called on the loop's threads, so they should be quick."""
+
+    def sensed(self, samples: Recording) -> None:
+        """Samples have arrived."""
+
+    def heard(self, heard: Heard) -> None:
+        """Its commands, if it has any, are already on their way."""
+
+    def sent(self, sent: Sent) -> None:
+        """A command has gone out, or has been given up."""
+
+    def changed(self) -> None:
+        """The gestures or the configuration have been read again."""

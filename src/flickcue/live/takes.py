@@ -1,0 +1,111 @@
+"""Cutting takes out of a live stream: by its button if it has one, and otherwise at pauses."""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from flickcue.core.cutting import cut_takes
+from flickcue.core.limits import MAX_RATE_HZ, MAX_TAKE_SECONDS
+from flickcue.core.recording import Recording, joined
+from flickcue.sources import Chunk
+
+BOUNCE_SECONDS = 0.05  # a press as short as this is a contact bouncing
+PAUSE_SECONDS = 0.7  # stillness that ends a take
+LOOK_SECONDS = 0.25
+
+
+class Recent:
+    """The last `seconds` of a stream."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._chunks: deque[Recording] = deque()
+        self._rows = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._chunks)
+
+    def add(self, samples: Recording) -> None:
+        self._chunks.append(samples)
+        self._rows += len(samples)
+        oldest, most = samples.times[0] - self._seconds, self._seconds * MAX_RATE_HZ + len(samples)
+        while self._chunks[0].times[-1] < oldest or self._rows > most:
+            if len(self._chunks) == 1:
+                break
+            self._rows -= len(self._chunks.popleft())
+
+    def whole(self) -> Recording:
+        return joined(list(self._chunks))
+
+    def clear(self) -> None:
+        self._chunks.clear()
+        self._rows = 0
+
+
+class Presses:
+    """What the sensor did from each press of the button to its release."""
+
+    def __init__(self) -> None:
+        self._held = Recent(MAX_TAKE_SECONDS + 1)  # enough to be refused as too long
+
+    def push(self, chunk: Chunk) -> Iterator[Recording]:
+        if chunk.pressed is None or not chunk.pressed.any():
+            yield from self.release()
+            return
+        edges = [0, *(np.flatnonzero(np.diff(chunk.pressed)) + 1), len(chunk.pressed)]
+        for start, end in pairwise(edges):
+            if chunk.pressed[start]:
+                self._held.add(chunk.samples.rows(slice(start, end)))
+            else:
+                yield from self.release()
+
+    def release(self) -> Iterator[Recording]:
+        if self._held:
+            take = self._held.whole()
+            self._held.clear()
+            if take.duration > BOUNCE_SECONDS:
+                yield take
+
+
+class Pauses:
+    """Each movement, once the pause after it shows that it is over."""
+
+    def __init__(self) -> None:
+        self._recent = Recent(MAX_TAKE_SECONDS + 5)
+        self._looked = self._used = -np.inf
+
+    def push(self, chunk: Chunk) -> list[Recording]:
+        self._recent.add(chunk.samples)
+        now = chunk.samples.times[-1]
+        if now - self._looked < LOOK_SECONDS:
+            return []
+        self._looked = now
+        return self.cut(before=now - PAUSE_SECONDS)
+
+    def cut(self, before: float = np.inf) -> list[Recording]:
+        if not self._recent:
+            return []
+        stream = self._recent.whole()
+        # A movement that was under way when we began to look, such as picking the sensor up, is no take.
+        after = max(self._used, stream.times[0])
+        takes = [take for take in cut_takes(stream) if after < take.times[0] and take.times[-1] <= before]
+        if takes:
+            self._used = takes[-1].times[len(takes[-1]) // 2]
+        return takes
+
+
+class TakeCutter:
+    def __init__(self, use_button: bool = True) -> None:
+        self._use_button = use_button
+        self._presses, self._pauses = Presses(), Pauses()
+
+    def push(self, chunk: Chunk) -> list[Recording]:
+        if self._use_button and chunk.pressed is not None:
+            return list(self._presses.push(chunk))
+        return self._pauses.push(chunk)
+
+    def finish(self) -> list[Recording]:
+        """What is left when the stream ends."""
+        return [*self._presses.release(), *self._pauses.cut()]
