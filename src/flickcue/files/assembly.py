@@ -14,7 +14,7 @@ from flickcue.files.clock import Clock, clock_of, spread
 from flickcue.files.cutting import stretches
 from flickcue.files.dialects import stated_rate
 from flickcue.files.errors import FileError
-from flickcue.files.evidence import pull_of
+from flickcue.files.evidence import ENOUGH_ROWS, pull_of
 from flickcue.files.options import Options
 from flickcue.files.scaling import scale
 from flickcue.files.signals import Signal, choose_sensors
@@ -116,7 +116,7 @@ class _Assembly:
     def _clock(self, signal: Signal) -> Clock | None:
         if self.options.exact:
             first = self.table.columns[0]
-            return Clock(first, first.unit, self.table.values[0]) if first.role == "time" and first.unit else None
+            return Clock(first, first.unit, self.table.values[0], 0) if first.role == "time" and first.unit else None
         joining = any(other.table is not self.table for other in self.sensors)
         if signal is not self.sensors.accel and self.in_step[signal.role]:
             return None
@@ -124,8 +124,7 @@ class _Assembly:
 
     def _shares_rows(self, signal: Signal) -> bool:
         """Whether each row that has acceleration has this signal too, and no other row."""
-        ours, theirs = self.sensors.accel.values, signal.values
-        return signal.table is self.table and np.array_equal(_present(ours), _present(theirs))
+        return signal.table is self.table and np.array_equal(signal.present, self.sensors.accel.present)
 
     def _used(self) -> dict[str, Used]:
         used = {"time": Used(self.table.origin, (self.clock.column.name,), self.clock.unit.name)} if self.clock else {}
@@ -174,8 +173,7 @@ class _Assembly:
             return None
         kept = slice(None) if keep.all() else keep
         values, gyro = values[kept], found["gyro"][kept] if "gyro" in found else None
-        times = accel.times[kept] if self.clock else None
-        recording = Recording(values, gyro, times, rate=None if self.clock else self.rate)
+        recording = _uncopied(values, gyro, accel.times[kept] if self.clock else None, self.rate)
         runs = [("", slice(None))] if self.labels is None else _runs(self.labels[accel.rows][kept])
         user, session = ("/".join(cells[stretch.start] for cells in columns) for columns in self.people)
         return Passage(recording, runs, user, session)
@@ -183,7 +181,7 @@ class _Assembly:
     def _samples(self, signal: Signal, stretch: slice, clock: Clock | None) -> Samples:
         """The rows of `stretch` that have a sample and a time, in the order of their times."""
         times = clock.seconds[stretch] if clock else np.arange(stretch.start, stretch.stop, dtype=float)
-        whole = _present(signal.values[stretch]) & np.isfinite(times)
+        whole = signal.present[stretch] & np.isfinite(times)
         rows: Rows = stretch
         if not whole.all() or (times[1:] < times[:-1]).any():
             order = np.flatnonzero(whole)[np.argsort(times[whole], kind="stable")]
@@ -224,24 +222,28 @@ class _Assembly:
             notes.append("This acceleration has no gravity in it.")
         if clock and not clock.column.unit:
             notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}.")
-        if clock and self.options.rate and abs(first.rate / self.options.rate - 1) > 0.1:
+        rate = first.rows(slice(ENOUGH_ROWS)).rate
+        if clock and self.options.rate and abs(rate / self.options.rate - 1) > 0.1:
             notes.append(f"The file has a clock, which was used instead of the given {self.options.rate:g} Hz.")
         if first.rate_assumed:
             notes.append(
                 f"There is no usable clock, so {ASSUMED_RATE_HZ:g} Hz was assumed and takes are matched by shape "
                 "alone. If you know the rate, give --rate."
             )
-        elif 0 < first.rate * RATE_SLACK < limits.MIN_RATE_HZ:
+        elif 0 < rate * RATE_SLACK < limits.MIN_RATE_HZ:
             notes.append(
-                f"{first.rate:.2g} Hz is too slow for gestures, which need {limits.MIN_RATE_HZ:g} Hz. "
+                f"{rate:.2g} Hz is too slow for gestures, which need {limits.MIN_RATE_HZ:g} Hz. "
                 "Record again at a higher rate, such as 50 Hz."
             )
         return notes
 
 
-def _present(values: Floats) -> NDArray[np.bool_]:
-    finite = np.isfinite(values)
-    return finite[:, 0] & finite[:, 1] & finite[:, 2]
+def _uncopied(accel: Floats, gyro: Floats | None, times: Floats | None, rate: float | None) -> Recording:
+    """A recording that takes over these arrays. Nothing else holds them, and a copy would double the memory."""
+    recording = Recording([], rate=rate) if times is None else Recording([], times=[])
+    recording.accel, recording.gyro = accel, gyro
+    recording.times = np.arange(len(accel)) / recording.rate if times is None else times
+    return recording
 
 
 def _holds_gravity(accel: Signal, gravity: Signal) -> bool:

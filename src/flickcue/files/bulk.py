@@ -13,8 +13,6 @@ from flickcue.files.layout import SPACES, Layout
 from flickcue.files.table import Cells, words
 from flickcue.files.units import TIME_OF_DAY
 
-THREAD_BYTES = 512 * 1024
-
 
 def regular_columns(
     block: str, layout: Layout, wanted: dict[int, Column], decimal_comma: bool
@@ -26,11 +24,12 @@ def regular_columns(
         return None  # pyarrow would keep these quotes as text
     types = {str(at): _type(column) for at, column in wanted.items()}
     types |= {str(at): pa.null() for at in range(len(layout.names), width)}  # after a separator at the end of the line
+    data = block.replace("−", "-").encode()
     try:
         table = csv.read_csv(
-            pa.py_buffer(block.replace("−", "-").encode()),
-            csv.ReadOptions(column_names=[str(at) for at in range(width)], block_size=THREAD_BYTES),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pa.py_buffer(data),
+            csv.ReadOptions(column_names=[str(at) for at in range(width)], block_size=len(data) + 1, use_threads=False),
+            csv.ParseOptions(delimiter=separator, quote_char=quoted and '"', ignore_empty_lines=False),
             csv.ConvertOptions(
                 column_types=types,
                 include_columns=list(types),
@@ -43,7 +42,8 @@ def regular_columns(
         return None
     if quoted and len(table) != block.removesuffix("\n").count("\n") + 1:
         return None  # a stray quote swallowed lines
-    return {at: np.concatenate([_array(part) for part in table[str(at)].chunks]) for at in wanted}
+    parts = {at: [_array(part) for part in table[str(at)].chunks] for at in wanted}
+    return {at: arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for at, arrays in parts.items()}
 
 
 def _single_spaced(block: str) -> str:

@@ -69,15 +69,19 @@ def times_of_day(cells: Sequence[Any]) -> Floats:
 def stamp_seconds(stamps: NDArray[np.bytes_]) -> Floats:
     """`times_of_day` for an array. Stamps with their digits in the same places are read together."""
     letters = stamps.view(np.uint8).reshape(len(stamps), stamps.itemsize)
-    shapes = np.frombuffer(stamps.tobytes().translate(_DIGITS_AS_ZEROS), stamps.dtype)
-    starts = np.flatnonzero(np.append(True, shapes[1:] != shapes[:-1]))[: len(stamps)]
-    distinct, kinds = np.unique(shapes[starts], return_inverse=True)
-    kinds = kinds.repeat(np.diff(starts, append=len(stamps)))
     seconds = np.full(len(stamps), np.nan)
-    for shape, rows in zip(distinct, np.split(kinds.argsort(), np.bincount(kinds).cumsum()), strict=False):
+    for shape, rows in _by_shape(stamps):
         if fields := _TIME_OF_DAY.search(shape):
             seconds[rows] = _seconds(letters[rows], fields)
     return seconds
+
+
+def _by_shape(stamps: NDArray[np.bytes_]) -> Iterable[tuple[bytes, Any]]:
+    shapes = stamps.tobytes().translate(_DIGITS_AS_ZEROS)
+    if shapes == (first := shapes[: stamps.itemsize]) * len(stamps):
+        return [(first, slice(None))]
+    distinct, kinds = np.unique(np.frombuffer(shapes, stamps.dtype), return_inverse=True)
+    return zip(distinct, np.split(kinds.argsort(), np.bincount(kinds).cumsum()), strict=False)
 
 
 def _seconds(letters: NDArray[np.uint8], fields: re.Match[bytes]) -> Floats:

@@ -27,10 +27,7 @@ class Clock(NamedTuple):
     column: Column
     unit: Unit
     seconds: Floats  # NaN on a row without a time
-
-    @property
-    def step(self) -> float:
-        return typical_step(_known(self.seconds))
+    step: float  # the usual one
 
 
 def clock_of(table: Table, sensor: Column, dialect: Dialect, joining: bool, has_rate: bool) -> Clock | None:
@@ -40,7 +37,7 @@ def clock_of(table: Table, sensor: Column, dialect: Dialect, joining: bool, has_
     running = [at for at in places if _runs(table.values[at])]
     clocks = [clock for at in running if (clock := _clock(table.columns[at], table.values[at], dialect))]
     if clocks:
-        return _finest(clocks)
+        return _finest(clocks) if len(clocks) > 1 else clocks[0]
     if varying := [at for at in places if _varies(table.values[at]) and not has_rate]:
         at = (running or varying)[0]
         raise _unusable(table.origin, table.columns[at], table.values[at])
@@ -54,9 +51,10 @@ def runs_backwards(stamps: Floats) -> bool:
 
 def restarts(clock: Clock) -> NDArray[np.intp]:
     """The rows at which the clock starts again."""
-    rows = np.flatnonzero(np.isfinite(clock.seconds))
     seconds, step = _known(clock.seconds), clock.step
-    back = np.flatnonzero(seconds[1:] < seconds[:-1]) + 1
+    if not len(back := np.flatnonzero(seconds[1:] < seconds[:-1]) + 1):
+        return back
+    rows = np.flatnonzero(np.isfinite(clock.seconds))
     drops = seconds[back - 1] - seconds[back]
     from_the_top = (drops > 3.5 * step) & (seconds[back] <= seconds[0] + step)
     return rows[back].compress(from_the_top | (drops > max(JITTER_SECONDS, 5 * step)))
@@ -120,15 +118,18 @@ def _clock(column: Column, stamps: Floats, dialect: Dialect) -> Clock | None:
         unit = dialect.ticks[0]
     if unit is None:
         return None
+    step = typical_step(known) * unit.factor
     periods = [*WRAP_SECONDS, *(WRAP_STAMPS if unit == TIME_OF_DAY else np.multiply(WRAP_TICKS, unit.factor))]
     seconds = stamps / round(1 / unit.factor) if unit.factor < 1 else stamps * unit.factor  # 30 ms is 0.03 exactly
-    seconds[np.isfinite(seconds)] = _mended(_known(seconds), periods)
-    return Clock(column, unit, seconds)
+    steps = np.diff(seconds)
+    if not 0 <= steps.min() <= steps.max() <= JUMP_SECONDS:
+        seconds[np.isfinite(seconds)] = _mended(_known(seconds), step, periods)
+    return Clock(column, unit, seconds, step)
 
 
-def _mended(seconds: Floats, periods: list[float]) -> Floats:
+def _mended(seconds: Floats, step: float, periods: list[float]) -> Floats:
     """With wraps undone, and NaN for a lone time that is far from both its neighbours."""
-    step, steps = typical_step(seconds), np.diff(seconds)
+    steps = np.diff(seconds)
     back = np.flatnonzero(steps < 0)
     for period in periods if len(back) else ():
         slack = min(max(20 * step, 2 * JUMP_SECONDS * (period > 100)), period / 100)
@@ -147,7 +148,7 @@ def _finest(clocks: list[Clock]) -> Clock:
     )
     fine = next((clock for clock in clocks if not _is_coarse(clock.seconds)), clocks[0])
     if whole and fine is not whole and np.nanmin(fine.seconds) >= 0 and np.nanmax(fine.seconds) < 1:
-        return whole._replace(seconds=whole.seconds + fine.seconds)
+        return whole._replace(seconds=whole.seconds + fine.seconds, step=fine.step)
     return fine
 
 

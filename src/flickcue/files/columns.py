@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -93,6 +95,15 @@ def column_named(name: str) -> Column:
         return Column(name, role, "xyz".index(axes[0]), unit, words, strange_unit) if role else Column(name)
     is_time = unit.quantity == "time" and ("time" in kinds or kinds <= {"filler"}) if unit else "time" in kinds
     return Column(name, "time", None, unit, words) if is_time else Column(name, unit=unit)
+
+
+def triples(columns: Sequence[Column], places: Iterable[int]) -> list[tuple[int, ...]]:
+    """The places of each sensor's x, y and z, among the given places in `columns`."""
+    axes: dict[tuple[str, tuple[str, ...]], tuple[list[int], ...]] = defaultdict(lambda: ([], [], []))
+    for place in places:
+        if (column := columns[place]).axis is not None:
+            axes[column.role, column.words][column.axis].append(place)
+    return [triple for by_axis in axes.values() for triple in zip(*by_axis, strict=False)]
 
 
 def _plain(name: str) -> str:

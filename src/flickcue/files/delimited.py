@@ -1,7 +1,11 @@
 """The rows of a table in a text file, a block of lines at a time."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +13,14 @@ import numpy as np
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
 from flickcue.files.errors import FileError
+from flickcue.files.growing import GrowingColumns
 from flickcue.files.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
 from flickcue.files.subjects import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
 from flickcue.files.units import TIME_OF_DAY
 
 BULK_CHARACTERS = 50_000  # a shorter block is read sooner than pyarrow is loaded
+THREADS = min(4, os.cpu_count() or 1)
 
 _MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
 
@@ -34,53 +40,77 @@ def unusual_gaps(gaps: Cells) -> Flags:
     return gaps > (np.median(gaps) if np.count_nonzero(gaps) > len(gaps) / 3 else 0)
 
 
-def read_rows(blocks: Iterable[str], layout: Layout, columns: list[Column], origin: str) -> tuple[Table, Cells]:
-    """The table in `blocks`, which start under the header, and the line number of each row, from 0."""
-    reader = _Reader(layout, columns, origin)
-    for block in blocks:
-        reader.read(block)
+def read_rows(
+    blocks: Iterator[str], layout: Layout, columns: list[Column], origin: str, size: int
+) -> tuple[Table, Cells]:
+    """The table in `blocks`, which start under the header, and the line number of each row, from 0.
+
+    size: about how many characters there are in all.
+    """
+    start = (first := next(blocks))[:BULK_CHARACTERS]
+    shortest = 2 * len(layout.names)
+    expected_rows = int(1.05 * size / max(len(start) / (start.count("\n") + 1), shortest))
+    reader = _Reader(layout, columns, origin, expected_rows)
+    reader.add(first, reader.regular(first))
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead: deque[tuple[str, Future[dict[int, Cells] | None]]] = deque()
+        for block in chain(blocks, [""]):
+            if block:
+                ahead.append((block, pool.submit(reader.regular, block)))
+            while len(ahead) > (THREADS if block else 0):
+                text, parsed = ahead.popleft()
+                reader.add(text, parsed.result())
     return reader.finish()
 
 
 class _Reader:
-    def __init__(self, layout: Layout, columns: list[Column], origin: str) -> None:
+    def __init__(self, layout: Layout, columns: list[Column], origin: str, expected_rows: int) -> None:
         self.layout, self.origin = layout, origin
         self.wanted = {at: self._by_sample(at, column) for at, column in enumerate(columns) if column.role}
         self.sensors = [at for at, column in self.wanted.items() if column.axis is not None]
         self.decimal_comma = cells.has_decimal_commas(cell for row in layout.sample for cell in row)
         self.narrowest = self._narrowest()
-        self.parts: dict[int, list[Cells]] = {at: [] for at in self.wanted}
+        self.columns = GrowingColumns(list(self.wanted.values()), expected_rows)
         self.kept: list[Flags] = []  # per line
         self.marks: list[Flags] = []  # per line: it ends a take
         self.line = layout.start
         self.damaged = 0
         self.first_fault: Fault | None = None
 
-    def read(self, block: str) -> None:
-        """pyarrow takes what is regular. A block that it refuses is halved, to keep the slow way to a few lines."""
-        if len(block) < BULK_CHARACTERS or self.layout.separator == LOOSE_COMMA:
-            return self._read_lines(block.removesuffix("\n").split("\n"))
+    def regular(self, block: str) -> dict[int, Cells] | None:
+        """The columns of a long block, if pyarrow finds it regular. This changes nothing, so any thread may ask."""
+        if not self._is_bulky(block):
+            return None
         from flickcue.files.bulk import regular_columns
 
-        if found := regular_columns(block, self.layout, self.wanted, self.decimal_comma):
-            return self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
-        if not (middle := block.find("\n", len(block) // 2, -1) + 1):
-            return self._read_lines(block.removesuffix("\n").split("\n"))
-        self.read(block[:middle])
-        return self.read(block[middle:])
+        return regular_columns(block, self.layout, self.wanted, self.decimal_comma)
+
+    def add(self, block: str, found: dict[int, Cells] | None) -> None:
+        """A block that was not found regular is halved, to keep the slow way to the lines around the blemish."""
+        if found:
+            self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
+        elif self._is_bulky(block) and (middle := block.find("\n", len(block) // 2, -1) + 1):
+            for half in (block[:middle], block[middle:]):
+                self.add(half, self.regular(half))
+        else:
+            self._read_lines(block.removesuffix("\n").split("\n"))
 
     def finish(self) -> tuple[Table, Cells]:
         lines = np.flatnonzero(np.concatenate(self.kept))
-        breaks = unusual_gaps(np.diff(np.cumsum(np.concatenate(self.marks), dtype=np.int32)[lines], prepend=0))
-        values = [np.concatenate(self.parts.pop(at)) for at in self.wanted]
-        table = Table(self.origin, self.layout.names, list(self.wanted.values()), values, breaks)
+        following = np.searchsorted(lines, np.flatnonzero(np.concatenate(self.marks)))
+        breaks = unusual_gaps(np.bincount(following, minlength=len(lines))[: len(lines)])
+        table = self.columns.table(self.origin, self.layout.names, breaks)
         if self.first_fault:
             line, cause = self.first_fault
             if self.damaged > max(2, DAMAGE_ALLOWED * len(lines)) or len(lines) <= self.damaged:
                 raise FileError(f"{self.origin}, line {line} and {self.damaged - 1:,} more: {cause}")
             others = f" and {self.damaged - 1:,} more" * (self.damaged > 1)
             table.notes.append(f"Left out line {line}{others}: {cause.partition('. ')[0].removesuffix('.')}.")
-        return table, lines + self.layout.start
+        lines += self.layout.start
+        return table, lines
+
+    def _is_bulky(self, block: str) -> bool:
+        return len(block) >= BULK_CHARACTERS and self.layout.separator != LOOSE_COMMA
 
     def _by_sample(self, at: int, column: Column) -> Column:
         stamped = column.role == "time" and any(cells.is_time_of_day(row[at]) for row in self._reaching(at))
@@ -96,8 +126,8 @@ class _Reader:
         return next((at + 1 for at in reversed(range(usual)) if any(row[at].strip() for row in self._reaching(at))), 1)
 
     def _read_lines(self, lines: list[str]) -> None:
-        width = len(self.layout.names)
-        rows = [split(line, self.layout.separator) for line in lines]
+        width, separator = len(self.layout.names), self.layout.separator
+        rows = [split(line, separator) for line in lines]
         marks, faults = np.ones(len(rows), bool), {}
         for at in [at for at, row in enumerate(rows) if len(row) != width]:
             if fault := self._miscount(rows[at]):
@@ -162,8 +192,7 @@ class _Reader:
             clocks = [np.isfinite(found[at]) for at, column in self.wanted.items() if column.role == "time"]
             marks &= ~np.logical_or.reduce([kept, *clocks])  # a row of some other sensor is no blank line
             found = {place: values[kept] for place, values in found.items()}
-        for place, values in found.items():
-            self.parts[place].append(values)
+        self.columns.append([found[place] for place in self.wanted])
         self.kept.append(kept)
         self.marks.append(marks & ~kept)
         self.line += len(kept)

@@ -1,6 +1,7 @@
 """What is particular to each app or sketch, as data. Everything else is read from names, units and numbers."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from flickcue.files.table import Table
@@ -66,7 +67,11 @@ _STATED_RATE = re.compile(r"(?:sampl\w*|update|output|data)[ _]?(?:rate|freq\w*)
 
 
 def dialect_of(table: Table) -> Dialect:
-    header, preamble, subject = ",".join(table.names).lower(), table.preamble.lower(), table.subject.lower()
+    return _dialect(",".join(table.names).lower(), table.preamble.lower(), table.subject.lower())
+
+
+@lru_cache(maxsize=64)
+def _dialect(header: str, preamble: str, subject: str) -> Dialect:
     matches = (
         known
         for known in DIALECTS

@@ -36,6 +36,6 @@ def load_table(entry: Entry, options: Options) -> Table:
         elif "@" in start and is_ts(start):
             table = ts_table(text_lines(text_blocks(start, file, origin)), origin, options)
         else:
-            table = text_table(text_blocks(start, file, origin), origin, options)
+            table = text_table(text_blocks(start, file, origin), origin, entry.size, options)
     table.subject = entry.path.stem
     return table

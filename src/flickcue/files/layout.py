@@ -122,7 +122,9 @@ def _fitted(lines: list[str], header: int, sample: list[str]) -> Layout | None:
     """Rows are tried with the header's own separator first. With any other, the number of cells must match exactly."""
     for own in (True, False):
         for mark, names in _readings(lines[header]):
-            for separator in ([mark] if own else SEPARATORS) if _names_axes(names) else ():
+            if not _names_axes(names) or (mark == SPACES and names[0].endswith(",")):
+                continue
+            for separator in [mark] if own else SEPARATORS:
                 rows = [split(row, separator) for row in sample]
                 width = median_low(len(_filled(row)) for row in rows)
                 if width == len(names) or (own and mark != SPACES and _covers(names, rows, width)):

@@ -40,7 +40,7 @@ class _Scaler:
         sign = -1 if signal.dialect.reversed and role != "gyro" else 1
         factors = [sign * (chosen or column.unit or unit).factor for column in signal.columns]
         if factors != [1, 1, 1]:
-            np.multiply(signal.values, factors, out=signal.values)
+            np.multiply(signal.values, factors[0] if len(set(factors)) == 1 else factors, out=signal.values)
         self.units[role] = unit
 
     def _accel_unit(self, signal: Signal) -> Unit:

@@ -1,7 +1,7 @@
 """Which columns are the accelerometer, the gyroscope and gravity, among all that a recording's tables hold."""
 
+import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from flickcue.core.recording import Floats
-from flickcue.files.columns import Column
+from flickcue.files.columns import Column, triples
 from flickcue.files.dialects import Dialect, dialect_of
 from flickcue.files.errors import FileError, NoMotionError, quoted
 from flickcue.files.subjects import OTHER, sensor_named
-from flickcue.files.table import Table
+from flickcue.files.table import Flags, Table
 
 
 @dataclass
@@ -35,11 +35,16 @@ class Signal:
 
     @cached_property
     def values(self) -> Floats:
-        """(n, 3), with NaN on rows without a sample. The table gives up its own copy, which halves the memory."""
-        values = np.stack([self.table.values[place] for place in self.places], axis=1)
-        for place, column in zip(self.places, values.T, strict=True):
-            self.table.values[place] = column
-        return values
+        """(n, 3), with NaN on rows without a sample."""
+        if self.places in self.table.stacked:
+            return self.table.stacked[self.places]
+        return np.stack([self.table.values[place] for place in self.places], axis=1)
+
+    @cached_property
+    def present(self) -> Flags:
+        """Per row: whether it has all three values."""
+        finite = np.isfinite(self.values)
+        return np.ones(len(finite), bool) if finite.all() else finite.all(axis=1)
 
     def speaks_of(self, kind: str, subject: str) -> bool:
         return kind in self.columns[0].kinds or re.search(subject, self.table.subject.lower()) is not None
@@ -71,15 +76,17 @@ def choose_sensors(tables: list[Table], origin: str) -> Sensors:
 
 def _signals(table: Table) -> Iterator[Signal]:
     dialect = dialect_of(table)
-    axes: dict[tuple[str, tuple[str, ...]], tuple[list[int], ...]] = defaultdict(lambda: ([], [], []))
-    for place, column in enumerate(table.columns):
-        if column.axis is not None and np.isfinite(table.values[place]).any():
-            axes[column.role, column.words][column.axis].append(place)
-    for (role, _), by_axis in axes.items():
-        for places in zip(*by_axis, strict=False):
-            signal = Signal(table, places, role, dialect)
-            signal = replace(signal, role=_role_of_bare_axes(signal)) if role == "axis" else signal
-            yield replace(signal, role="linear") if dialect.linear and signal.role == "accel" else signal
+    filled = [
+        at for at, column in enumerate(table.columns) if column.axis is not None and _has_values(table.values[at])
+    ]
+    for places in triples(table.columns, filled):
+        signal = Signal(table, places, table.columns[places[0]].role, dialect)
+        signal = replace(signal, role=_role_of_bare_axes(signal)) if signal.role == "axis" else signal
+        yield replace(signal, role="linear") if dialect.linear and signal.role == "accel" else signal
+
+
+def _has_values(values: Floats) -> bool:
+    return len(values) > 0 and (math.isfinite(values[0]) or bool(np.isfinite(values).any()))
 
 
 def _role_of_bare_axes(signal: Signal) -> str:

@@ -30,12 +30,13 @@ class Table:
     subject: str = ""  # the name of the file or of a part of it, which may tell what a bare x, y and z are
     rate: float | None = None  # as stated apart from the rows
     notes: list[str] = field(default_factory=list)
+    stacked: dict[tuple[int, ...], Cells] = field(default_factory=dict)  # columns that already lie side by side
 
     def __len__(self) -> int:
         return len(self.breaks)
 
     def rows(self, chosen: Flags | NDArray[np.intp] | slice) -> Self:
-        return replace(self, values=[values[chosen] for values in self.values], breaks=self.breaks[chosen])
+        return replace(self, values=[values[chosen] for values in self.values], breaks=self.breaks[chosen], stacked={})
 
     def add(self, column: Column, values: Cells) -> None:
         self.columns.append(column)

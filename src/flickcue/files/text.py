@@ -16,7 +16,7 @@ from flickcue.files.printed import read_printed, usual_names
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import TIME_OF_DAY
 
-BLOCK_CHARACTERS = 2 * 1024**2
+BLOCK_CHARACTERS = 1024**2
 HEAD_LINES = 1000  # the table must start within these
 
 # The Arduino serial monitor's "Show timestamp". It tells when a line arrived, so any clock of the board's comes first.
@@ -38,17 +38,17 @@ def text_lines(blocks: Iterator[str]) -> Iterator[str]:
     return (line for block in blocks for line in block.removesuffix("\n").split("\n"))
 
 
-def text_table(blocks: Iterator[str], origin: str, options: Options) -> Table:
+def text_table(blocks: Iterator[str], origin: str, size: int, options: Options) -> Table:
     first = next(blocks)
     if " -> " not in first[:5000] or not any(_MONITOR_STAMP.findall(first[:5000])):
-        return _table(first, blocks, origin, options)[0]
+        return _table(first, blocks, origin, size, options)[0]
     text = first + "".join(blocks)
-    table, lines = _table(_MONITOR_STAMP.sub("", text), iter(()), origin, options)
+    table, lines = _table(_MONITOR_STAMP.sub("", text), iter(()), origin, size, options)
     table.add(_MONITOR_CLOCK, cells.times_of_day(_MONITOR_STAMP.findall(text))[lines])
     return table
 
 
-def _table(first: str, blocks: Iterator[str], origin: str, options: Options) -> tuple[Table, Cells]:
+def _table(first: str, blocks: Iterator[str], origin: str, size: int, options: Options) -> tuple[Table, Cells]:
     head = first.split("\n", HEAD_LINES)[:HEAD_LINES]
     try:
         layout = named_layout(head, origin)
@@ -64,7 +64,7 @@ def _table(first: str, blocks: Iterator[str], origin: str, options: Options) -> 
         if layout is None or (len(layout.names) != len(options.columns) == len(names)):
             return read_printed(text_lines(chain([first], blocks)), names, origin, options)
     body = first.split("\n", layout.start)[-1]
-    table, lines = read_rows(chain([body], blocks), layout, options.meanings(layout.names, origin), origin)
+    table, lines = read_rows(chain([body], blocks), layout, options.meanings(layout.names, origin), origin, size)
     table.preamble = "\n".join(head[: layout.header])
     return table, lines
 
