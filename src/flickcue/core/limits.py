@@ -4,6 +4,7 @@ MIN_TAKE_ROWS = 5
 MAX_TAKE_SECONDS = 30.0
 MIN_RATE_HZ = 8.0
 MAX_RATE_HZ = 4000.0
+RATE_SLACK = 1.1  # a clock set to either limit may measure a little past it
 MAX_GESTURES = 500
 MAX_TAKES = 10_000
 MAX_NAME_LENGTH = 100

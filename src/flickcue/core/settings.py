@@ -1,6 +1,7 @@
 """The two things a user can tune."""
 
 import math
+from collections.abc import Mapping
 
 from flickcue.core.errors import SettingError
 
@@ -8,11 +9,9 @@ DEFAULT_SENSITIVITY = 0.5
 DEFAULT_FALSE_TRIGGERS_PER_HOUR = 1.0
 
 
-def check_sensitivity(value: float) -> None:
-    if not 0 <= value <= 1:
-        raise SettingError(f"Sensitivity runs from 0 (strict) to 1 (eager), with 0.5 as the default; not {value}.")
-
-
-def check_budget(per_hour: float) -> None:
-    if not 0 < per_hour < math.inf:
+def check(sensitivity: float | None, by_gesture: Mapping[str, float] | None, per_hour: float | None) -> None:
+    for value in (sensitivity, *(by_gesture or {}).values()):
+        if value is not None and not 0 <= value <= 1:
+            raise SettingError(f"Sensitivity runs from 0 (strict) to 1 (eager), with 0.5 as the default; not {value}.")
+    if per_hour is not None and not 0 < per_hour < math.inf:
         raise SettingError(f"The budget of false triggers an hour must be above 0, not {per_hour}.")

@@ -3,34 +3,35 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
 from flickcue.core import limits
 from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording
+from flickcue.core.samples import spread, usable
 
-# Spread, over a take, below which a sensor is lying still or is held still.
-STILL_ACCEL = 0.12  # m/s²
+# Below these, a sensor is lying still or is held still.
+STILL_ACCEL = 0.1  # m/s²
 STILL_GYRO = 0.05  # rad/s
-RATE_SLACK = 1.1  # a clock that says 8 Hz may measure a little under
-
-
-def usable(recording: Recording) -> Recording:
-    """The rows that hold finite numbers, in the order of their times."""
-    keep = np.isfinite(recording.accel).all(axis=1) & np.isfinite(recording.times)
-    if recording.gyro is not None:
-        keep &= np.isfinite(recording.gyro).all(axis=1)
-    rows = np.flatnonzero(keep)
-    return recording.rows(rows[np.argsort(recording.times[rows], kind="stable")])
 
 
 def fault(take: Recording) -> str | None:
     """Why `take` cannot show a gesture, in the user's words; None if it can."""
-    take = usable(take)
-    if len(take) < limits.MIN_TAKE_ROWS:
-        return "too short"
-    turning = 0.0 if take.gyro is None else np.sqrt(take.gyro.var(axis=0).sum())
-    if np.sqrt(take.accel.var(axis=0).sum()) < STILL_ACCEL and turning < STILL_GYRO:
+    clean = usable(take)
+    rows = len(clean)
+    if len(take) == 0:
+        return "it is empty"
+    if rows == 0:
+        return "it holds no numbers, only NaN"
+    if rows == 1 and len(take) >= limits.MIN_TAKE_ROWS and take.duration == 0:
+        return "its clock stands still (give a rate instead of these times)"
+    if rows < limits.MIN_TAKE_ROWS:
+        return f"too short ({rows} of the {limits.MIN_TAKE_ROWS} samples needed)"
+    seconds = clean.times[-1] - clean.times[0]
+    if seconds > limits.MAX_TAKE_SECONDS:
+        return f"too long ({seconds:,.1f} s, and the limit is {limits.MAX_TAKE_SECONDS:g} s)"
+    if rows - 1 > seconds * limits.MAX_RATE_HZ * limits.RATE_SLACK:
+        return f"sampled too fast ({clean.rate:,.0f} Hz, and the limit is {limits.MAX_RATE_HZ:,.0f} Hz)"
+    reach = max(min(int(rows / seconds), rows) // 2, 4)
+    if spread(clean.accel, reach) < STILL_ACCEL and (clean.gyro is None or spread(clean.gyro, reach) < STILL_GYRO):
         return "hardly any movement"
     return None
 
@@ -39,6 +40,11 @@ def check_take(take: Recording, name: str = "The take") -> None:
     """Raise a RecordingError that starts with `name` unless `take` can be taught."""
     if problem := fault(take):
         raise RecordingError(f"{name} cannot be taught: {problem}.")
+    if (rate := usable(take).rate) * limits.RATE_SLACK < limits.MIN_RATE_HZ:
+        raise RecordingError(
+            f"{name} cannot be taught: sampled too slowly ({rate:.2g} Hz, and the limit is {limits.MIN_RATE_HZ:g} Hz). "
+            "Raise the sensor's rate, and check that times are in seconds."
+        )
 
 
 def recordings(takes: Iterable[Recording]) -> list[Recording]:

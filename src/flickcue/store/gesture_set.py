@@ -1,9 +1,9 @@
 """Reading and changing a gesture set. Each change is one transaction and one step of undo."""
 
+import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from flickcue.core import settings
 from flickcue.core.errors import SetError
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.core.takes import check_size, check_take, recordings
 from flickcue.store import rows
 from flickcue.store.contents import Contents, Take
 from flickcue.store.database import reading, writing
@@ -21,19 +20,27 @@ from flickcue.store.history import Change, revision, undo_latest
 class Added(NamedTuple):
     takes: int
     everyday: int
+    nothing: int
     already_there: int
 
 
 class GestureSet:
     """A file of takes. It is created by the first change, and any number of threads and processes may share it."""
 
-    def __init__(self, path: str | PathLike[str] = "gestures.db") -> None:
+    def __init__(self, path: str | os.PathLike[str] = "gestures.db") -> None:
         self.path = Path(path)
 
     def revision(self) -> int:
         """A cheap way to see whether the set has changed: compare it with `Contents.revision`."""
         with reading(self.path) as database:
             return revision(database)
+
+    def check_writable(self) -> None:
+        """Raise now what a change would raise, so that nobody records takes that cannot be saved."""
+        folder = self.path.absolute().parent
+        if not os.access(folder, os.W_OK) or (self.path.exists() and not os.access(self.path, os.W_OK)):
+            raise SetError(f"Cannot save to {self.path}. Check that its folder exists and that you may write there.")
+        self.revision()
 
     def load(self) -> Contents:
         with reading(self.path) as database:
@@ -55,50 +62,66 @@ class GestureSet:
 
     def teach(self, name: str, takes: Iterable[Recording]) -> Added:
         """Add takes of one gesture. This is also how to say "that was X"."""
+        from flickcue.core.takes import recordings  # loads numba, which looking after a set does not need
+
         return self.add([take.labelled(name) for take in recordings(takes)], summary=f"teach {gesture_name(name)}")
 
-    def add(self, takes: Sequence[Recording], everyday: Sequence[Recording] = (), summary: str = "import") -> Added:
-        """Add labelled takes and ordinary movement, all or none. What is already there is not added again."""
+    def add(
+        self,
+        takes: Sequence[Recording],
+        everyday: Sequence[Recording] = (),
+        summary: str = "import",
+        *,
+        nothing: Sequence[Recording] = (),
+        sensitivity: float | None = None,
+        gesture_sensitivity: Mapping[str, float] | None = None,
+        false_triggers_per_hour: float | None = None,
+    ) -> Added:
+        """Add labelled takes and all else that a set can hold, as one change. Nothing is added twice."""
+        from flickcue.core.takes import check_size, check_take
+
         names = [gesture_name(take.label or "") for take in takes]
         check_size(len(set(names)), len(takes))
         for number, (take, name) in enumerate(zip(takes, names, strict=True), 1):
             check_take(take, f"Take {number} of {name}")
+        for stretch in nothing:
+            check_take(stretch, "That stretch")
+        chosen = {"sensitivity": sensitivity, "budget": false_triggers_per_hour}
+        settings.check(sensitivity, gesture_sensitivity, false_triggers_per_hour)
         with self._change(summary) as change:
             ids = {name: change.gesture_id(name, create=True) for name in dict.fromkeys(names)}
             new_takes = sum(change.keep("take", take, ids[name]) for take, name in zip(takes, names, strict=True))
             new_everyday = sum(change.keep("everyday", recording) for recording in everyday)
+            new_nothing = sum(change.keep("nothing", stretch) for stretch in nothing)
+            for name, value in chosen.items():
+                if value is not None:
+                    change.put_setting(name, value)
+            for name, value in (gesture_sensitivity or {}).items():
+                change.amend_gesture(change.gesture_id(name), sensitivity=value)
             count = "SELECT count(DISTINCT gesture), count(gesture) FROM recordings WHERE removed IS NULL"
             check_size(*change.database.execute(count).fetchone())
-        return Added(new_takes, new_everyday, len(takes) + len(everyday) - new_takes - new_everyday)
+        old = len(takes) + len(everyday) + len(nothing) - new_takes - new_everyday - new_nothing
+        return Added(new_takes, new_everyday, new_nothing, old)
 
-    def calibrate(self, everyday: Sequence[Recording], false_triggers_per_hour: float | None = None) -> None:
+    def calibrate(self, everyday: Sequence[Recording], false_triggers_per_hour: float | None = None) -> Added:
         """Keep recordings of ordinary movement, and optionally the budget to hold them to."""
-        if false_triggers_per_hour is not None:
-            settings.check_budget(false_triggers_per_hour)
-        with self._change("calibrate") as change:
-            for recording in everyday:
-                change.keep("everyday", recording)
-            if false_triggers_per_hour is not None:
-                change.put_setting("budget", false_triggers_per_hour)
+        return self.add([], everyday, "calibrate", false_triggers_per_hour=false_triggers_per_hour)
 
     def forget_calibration(self) -> None:
         with self._change("forget the calibration") as change:
             change.remove("recordings", "kind = 'everyday'")
 
-    def mark_nothing(self, recording: Recording) -> None:
+    def mark_nothing(self, recording: Recording) -> Added:
         """Say "that was nothing" of a stretch that fired."""
-        check_take(recording, "That stretch")
-        with self._change("that was nothing") as change:
-            change.keep("nothing", recording)
+        return self.add([], summary="that was nothing", nothing=[recording])
 
     def set_sensitivity(self, value: float, gesture: str | None = None) -> None:
         """From 0 (strict) to 1 (eager), for one gesture or for all that have no value of their own."""
-        settings.check_sensitivity(value)
-        with self._change(f"set the sensitivity of {gesture or 'the set'} to {value:g}") as change:
-            if gesture is None:
-                change.put_setting("sensitivity", value)
-            else:
-                change.amend_gesture(change.gesture_id(gesture), sensitivity=value)
+        summary = f"set the sensitivity of {gesture or 'the set'} to {value:g}"
+        if gesture is None:
+            self.add([], summary=summary, sensitivity=value)
+        else:
+            self.add([], summary=summary, gesture_sensitivity={gesture: value})
 
     def rename(self, old: str, new: str) -> None:
         new = gesture_name(new)
@@ -120,7 +143,7 @@ class GestureSet:
 
     def undo(self) -> str:
         """Take back the latest change, and say what it was."""
-        with writing(self.path) as database:
+        with (writing if self.path.exists() else reading)(self.path) as database:
             return undo_latest(database)
 
     @contextmanager

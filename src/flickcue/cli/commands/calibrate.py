@@ -1,0 +1,74 @@
+"""flickcue calibrate"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option
+
+from flickcue.cli import options
+from flickcue.cli.loading import recordings_in
+from flickcue.cli.output import counted, result, say
+
+if TYPE_CHECKING:
+    from flickcue.store import Contents
+
+
+def command(
+    files: Annotated[
+        list[Path] | None, Argument(metavar="[FILE]...", help="Ordinary movement, with no gesture in it.")
+    ] = None,
+    source: options.Source = None,
+    minutes: Annotated[float, Option(min=0.01, metavar="N", help="How long to record from --source.")] = 5,
+    budget: Annotated[float | None, Option(metavar="N", help="False triggers an hour to allow.  [default: 1]")] = None,
+    clear: Annotated[bool, Option("--clear", help="Forget all ordinary movement in the set.")] = False,
+    columns: options.Columns = None,
+    accel_unit: options.AccelUnit = None,
+    gyro_unit: options.GyroUnit = None,
+    rate: options.Rate = None,
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Learn what your ordinary movement looks like, so that it fires nothing."""
+    from flickcue.core import settings
+    from flickcue.store import GestureSet
+
+    if bool(files) + bool(source) + clear != 1 and not (budget is not None and not (files or source or clear)):
+        raise BadParameter("Give files, --source or --clear, such as: flickcue calibrate --source phone")
+    settings.check(None, None, budget)
+    gesture_set = GestureSet(set_path)
+    gesture_set.check_writable()
+    if clear:
+        gesture_set.forget_calibration()
+        result("Forgot the calibration. flickcue undo brings it back.", {"seconds": 0}, as_json)
+        return
+    everyday = [recording for _, recording in recordings_in(files or [], columns, accel_unit, gyro_unit, rate)]
+    if source:
+        from flickcue.cli.capture import movement_from
+
+        say("Go about your ordinary business, and make none of your gestures.")
+        everyday = [movement_from(source, 60 * minutes)]
+    gesture_set.calibrate(everyday, budget)
+    _report(gesture_set.load(), as_json)
+
+
+def _report(contents: "Contents", as_json: bool) -> None:
+    seconds, budget = sum(recording.duration for recording in contents.everyday), contents.false_triggers_per_hour
+    lines = [f"The set holds {seconds / 60:.1f} minutes of ordinary movement. The budget is {budget:g} an hour."]
+    fields: dict[str, object] = {"seconds": seconds, "false_triggers_per_hour": budget}
+    if contents.takes and seconds:
+        model = contents.recognizer()
+        calibration = model.calibration
+        left = sum(len(model.spot(recording)) for recording in contents.everyday)
+        stricter = [name for name, shift in zip(model.names_, calibration.shifts, strict=True) if shift < 0]
+        lines.append(f"On it: {counted(sum(calibration.fired), 'false trigger')} without calibration, {left} with.")
+        lines.append(f"Now stricter: {', '.join(stricter)}." if stricter else "No gesture had to become stricter.")
+        if len(stricter) < len(model.names_):
+            lines.append("Those that your movement does not resemble are now a little easier to make.")
+        if calibration.provable_per_hour > budget:
+            lines.append(
+                f"So short a recording can only show a rate under about {calibration.provable_per_hour:,.0f} an hour, "
+                f"and only for what you did in it. {budget:g} an hour is an estimate; showing it takes {3 / budget:.2g} h."
+            )
+        fields |= {"fired_before": sum(calibration.fired), "fired_after": left, "stricter": stricter}
+        fields |= {"provable_per_hour": calibration.provable_per_hour}
+    result("\n".join(lines), fields, as_json)

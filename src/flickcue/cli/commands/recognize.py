@@ -1,0 +1,39 @@
+"""flickcue recognize"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from flickcue.cli import options
+from flickcue.cli.loading import recordings_in
+from flickcue.cli.output import result
+
+
+def command(
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Each recording in them is one cut gesture.")],
+    method: Annotated[
+        str, Option(metavar="NAME", help="default, or one of the papers': hmm, khmm, cluster-hmm, cluster.")
+    ] = "default",
+    columns: options.Columns = None,
+    accel_unit: options.AccelUnit = None,
+    gyro_unit: options.GyroUnit = None,
+    rate: options.Rate = None,
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Name the gesture in each recording, or say why not."""
+    from flickcue.classic import recognizer
+    from flickcue.store import GestureSet
+
+    model = recognizer(method, GestureSet(set_path).load())
+    for origin, take in recordings_in(files, columns, accel_unit, gyro_unit, rate):
+        match = model.recognize(take)
+        remarks = match.reason.partition(";")
+        answer = (
+            f"{match.label} ({match.confidence:.0%}){''.join(remarks[1:])}"
+            if match.label
+            else f"nothing: {match.reason}"
+        )
+        result(f"{origin}: {answer}", {"file": origin, **asdict(match)}, as_json)

@@ -1,0 +1,53 @@
+"""flickcue spot"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from flickcue.cli import options
+from flickcue.cli.loading import recordings_in
+from flickcue.cli.output import counted, result, say
+from flickcue.core.answers import Detection, NearMiss
+
+ROWS_AT_ONCE = 2000  # a spotter keeps only so many near misses
+
+
+def command(
+    file: Annotated[Path, Argument(metavar="FILE", help="A long recording.")],
+    explain: Annotated[bool, Option("--explain", help="Also show near misses, each with its reason.")] = False,
+    adapt: Annotated[bool, Option("--adapt", help="Follow a grip that drifts.")] = False,
+    plot: Annotated[Path | None, Option(metavar="PICTURE", help="Draw the detections over the signal.")] = None,
+    columns: options.Columns = None,
+    accel_unit: options.AccelUnit = None,
+    gyro_unit: options.GyroUnit = None,
+    rate: options.Rate = None,
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Find every gesture in a long recording."""
+    from flickcue.store import GestureSet
+
+    model = GestureSet(set_path).load().recognizer()
+    streams = list(recordings_in([file], columns, accel_unit, gyro_unit, rate))
+    for number, (origin, stream) in enumerate(streams, 1):
+        spotter = model.spotter(adapt=adapt, explain=explain)
+        events: list[Detection | NearMiss] = []
+        for first in range(0, len(stream), ROWS_AT_ONCE):
+            events += [*spotter.push(stream.rows(slice(first, first + ROWS_AT_ONCE))), *spotter.near_misses()]
+        events += [*spotter.flush(), *spotter.near_misses()]
+        for event in sorted(events, key=lambda event: event.start):
+            result(described(event, stream.times[0]), {"file": origin, "label": None, **asdict(event)}, as_json)
+        found = [(event.label, event.start, event.end) for event in events if isinstance(event, Detection)]
+        for note in (*spotter.notes, f"{counted(len(found), 'gesture')} in {stream.duration:,.1f} s."):
+            say(f"{origin}: {note}")
+        if plot:
+            from flickcue.cli.plot import plot_recording
+
+            plot_recording(stream, plot.with_stem(f"{plot.stem}-{number}") if len(streams) > 1 else plot, found, origin)
+
+
+def described(event: Detection | NearMiss, origin: float = 0.0) -> str:
+    what = f"{event.label} ({event.confidence:.0%})" if isinstance(event, Detection) else f"near miss: {event.reason}"
+    return f"{event.start - origin:8.2f} to {event.end - origin:7.2f} s  {what}"

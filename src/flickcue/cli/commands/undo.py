@@ -1,0 +1,15 @@
+"""flickcue undo"""
+
+from flickcue.cli import options
+from flickcue.cli.output import result
+
+
+def command(
+    set_path: options.SetPath = options.DEFAULT_SET,
+    as_json: options.Json = False,
+) -> None:
+    """Take back the latest change to the set."""
+    from flickcue.store import GestureSet
+
+    summary = GestureSet(set_path).undo()
+    result(f"Undone: {summary}.", {"undone": summary}, as_json)

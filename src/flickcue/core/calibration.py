@@ -1,0 +1,49 @@
+"""Thresholds from a recording of the user's own ordinary movement."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flickcue.core.recording import Recording
+from flickcue.core.repertoire import Repertoire
+from flickcue.core.spotter import Spotter
+
+LOOK_DOWN_TO = 8.0  # log odds below the threshold at which imitations are still counted
+TAIL = 1.3  # log odds over which imitations get e times rarer
+MOST_LENIENT = 2.0
+HALF_TRUSTED_SECONDS = 120.0
+
+
+class Calibration(NamedTuple):
+    seconds: float
+    shifts: list[float]  # per gesture, in log odds; below 0 is stricter
+    fired: list[int]  # per gesture, how often it would have fired on the recordings without calibration
+
+    @property
+    def provable_per_hour(self) -> float:
+        """The lowest rate that silence on recordings this long can show, with 95% confidence (the rule of three)."""
+        return 3 * 3600 / self.seconds if self.seconds else math.inf
+
+
+def calibrated(
+    repertoire: Repertoire, names: Sequence[str], everyday: Sequence[Recording], per_hour: float
+) -> Calibration:
+    peaks: dict[str, list[float]] = {name: [] for name in names}
+    for recording in everyday:
+        spotter = Spotter(repertoire, names, [LOOK_DOWN_TO] * len(names))
+        for found in spotter.push(recording) + spotter.flush():
+            confidence = min(found.confidence, 1 - 1e-15)
+            peaks[found.label].append(math.log(confidence / (1 - confidence)) - LOOK_DOWN_TO)
+    seconds = sum(recording.duration for recording in everyday)
+    allowed = per_hour * seconds / 3600 / len(names)
+    leeway = MOST_LENIENT * seconds / (seconds + HALF_TRUSTED_SECONDS)
+    shifts = [min(-_threshold(sorted(odds, reverse=True), allowed), leeway) for odds in peaks.values()]
+    return Calibration(seconds, shifts, [sum(value > 0 for value in odds) for odds in peaks.values()])
+
+
+def _threshold(peaks: list[float], allowed: float) -> float:
+    """The odds that only `allowed` imitations should pass, carrying on the tail of those seen."""
+    if len(peaks) <= allowed:
+        return -math.inf
+    rank = min(max(math.ceil(allowed), 3), len(peaks))
+    return max(peaks[rank - 1] + TAIL * math.log(rank / allowed), peaks[int(allowed)] + 0.1)

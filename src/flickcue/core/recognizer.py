@@ -1,0 +1,114 @@
+"""The default recogniser."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flickcue.core import evidence, settings
+from flickcue.core.answers import Detection, Match
+from flickcue.core.calibration import Calibration, calibrated
+from flickcue.core.errors import SettingError, suggestion
+from flickcue.core.estimator import GestureClassifier
+from flickcue.core.recording import Recording
+from flickcue.core.repertoire import Example, Repertoire
+from flickcue.core.sensors import differences, shared
+from flickcue.core.spotter import Spotter
+from flickcue.core.takes import fault, lesson, recordings
+
+
+class Recognizer(GestureClassifier):
+    """Learns a gesture from one take, and gets better with each further one.
+
+    sensitivity: from 0 (strict) to 1 (eager).
+    gesture_sensitivity: the same for single gestures, by name.
+    false_triggers_per_hour: the budget that spotting is held to on the `everyday` recordings given to `fit`.
+    """
+
+    def __init__(
+        self,
+        sensitivity: float = settings.DEFAULT_SENSITIVITY,
+        gesture_sensitivity: Mapping[str, float] | None = None,
+        false_triggers_per_hour: float = settings.DEFAULT_FALSE_TRIGGERS_PER_HOUR,
+    ) -> None:
+        self.sensitivity = sensitivity
+        self.gesture_sensitivity = gesture_sensitivity
+        self.false_triggers_per_hour = false_triggers_per_hour
+
+    def fit(
+        self,
+        takes: Iterable[Recording],
+        labels: Iterable[str] | None = None,
+        *,
+        everyday: Iterable[Recording] = (),
+        nothing: Iterable[Recording] = (),
+    ) -> Self:
+        """Learn the gestures. Without `labels`, each take's own label is used.
+
+        everyday: recordings of ordinary movement, to calibrate spotting.
+        nothing: short stretches that were taken for a gesture and should not have been.
+        """
+        takes, labels = lesson(takes, labels)
+        classes, gestures = np.unique(labels, return_inverse=True)
+        settings.check(self.sensitivity, self.gesture_sensitivity, self.false_triggers_per_hour)
+        self.leniency_ = self._leniency(classes.tolist())
+        self.classes_, self.names_ = classes, classes.tolist()
+        self.everyday_ = recordings(everyday)
+        self.repertoire_ = Repertoire(
+            [Example.of(take, int(gesture)) for take, gesture in zip(takes, gestures, strict=True)],
+            [Example.of(stretch) for stretch in recordings(nothing) if not fault(stretch)],
+        )
+        self._calibration: Calibration | None = None
+        return self
+
+    def predict(self, takes: Iterable[Recording]) -> NDArray[Any]:
+        self.require_taught()
+        return self.classes_[[self._nearest(Example.of(take)) for take in recordings(takes)]]
+
+    def recognize(self, take: Recording) -> Match:
+        self.require_taught()
+        if problem := fault(*recordings([take])):
+            return Match(None, 0.0, problem)
+        example = Example.of(take)
+        taught, given = self.repertoire_.sensors, example.sensors
+        sensors = shared(taught, given)
+        gallery, query = self.repertoire_.gallery(sensors), example.described(sensors)
+        ranking = gallery.rank(query)
+        cues = evidence.cues(query, gallery, ranking)
+        verdict = evidence.verdict(ranking, cues, evidence.BUTTON, self.leniency_[ranking.gesture])
+        nearest, taken = self.names_[ranking.gesture], verdict.odds > 0
+        reason = f"matches {nearest}" if taken else evidence.reason(verdict, evidence.BUTTON, self.names_)
+        reason = "; ".join([reason, *differences(taught, given)])
+        return Match(nearest if taken else None, verdict.confidence, reason, nearest)
+
+    def spotter(self, *, adapt: bool = False, explain: bool = False) -> Spotter:
+        """A new spotter for one stream. `adapt` follows a drifting grip; `explain` keeps near misses."""
+        leniency = [shift + own for shift, own in zip(self.calibration.shifts, self.leniency_, strict=True)]
+        return Spotter(self.repertoire_, self.names_, leniency, adapt=adapt, explain=explain)
+
+    def spot(self, stream: Recording) -> list[Detection]:
+        """Every gesture in a long recording."""
+        spotter = self.spotter()
+        return spotter.push(stream) + spotter.flush()
+
+    @property
+    def calibration(self) -> Calibration:
+        """What the `everyday` recordings did to each gesture's threshold. Worked out when first needed."""
+        self.require_taught()
+        if self._calibration is None:
+            self._calibration = calibrated(self.repertoire_, self.names_, self.everyday_, self.false_triggers_per_hour)
+        return self._calibration
+
+    def _nearest(self, example: Example) -> int:
+        if len(example.samples.times) < 2:
+            return 0  # with nothing to compare, all are equally far
+        sensors = shared(self.repertoire_.sensors, example.sensors)
+        return self.repertoire_.gallery(sensors).rank(example.described(sensors)).gesture
+
+    def _leniency(self, names: list[str]) -> list[float]:
+        own = dict(self.gesture_sensitivity or {})
+        for name in own.keys() - names:
+            raise SettingError(f"gesture_sensitivity names {name!r}, which is not taught. {suggestion(name, names)}")
+        middle = settings.DEFAULT_SENSITIVITY
+        return [(own.get(name, self.sensitivity) - middle) * evidence.SENSITIVITY_RANGE for name in names]

@@ -1,0 +1,102 @@
+"""A recording as the kernels take it, and simple measurements of it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from flickcue.core.compiled import kernel
+from flickcue.core.recording import Floats, Recording
+
+NO_GYRO = np.empty((0, 3))
+ABSURD = 1e6  # no sensor reads this, in any unit: such a value is treated like NaN
+
+
+class Samples(NamedTuple):
+    """Sane rows at strictly rising times."""
+
+    times: Floats
+    accel: Floats
+    gyro: Floats  # no rows where there is no gyroscope
+
+    def without_gyro(self) -> "Samples":
+        return Samples(self.times, self.accel, NO_GYRO)
+
+
+class Measures(NamedTuple):
+    accel: float  # m/s², RMS about the mean
+    gyro: float  # rad/s, RMS
+    x: float  # the mean acceleration, which is mostly gravity: how the device is held
+    y: float
+    z: float
+
+
+def samples_of(recording: Recording) -> Samples:
+    clean = usable(recording)
+    return Samples(clean.times, clean.accel, NO_GYRO if clean.gyro is None else clean.gyro)
+
+
+def usable(recording: Recording) -> Recording:
+    """The rows that hold sane numbers, at strictly rising times. A gyroscope that never reads anything is left out."""
+    times, accel, gyro = recording.times, recording.accel, recording.gyro
+    if _is_clean(times, accel, NO_GYRO if gyro is None else gyro):
+        return recording
+    keep = (np.abs(accel) < ABSURD).all(axis=1) & np.isfinite(times)
+    turning = None if gyro is None else (np.abs(gyro) < ABSURD).all(axis=1)
+    has_gyro = gyro is not None and gyro[turning].any()
+    rows = np.flatnonzero(keep & turning if has_gyro else keep)
+    clean = recording.rows(rows[np.argsort(times[rows], kind="stable")])
+    clean.gyro = clean.gyro if has_gyro else None
+    stamps, firsts = np.unique(clean.times, return_index=True)
+    if len(stamps) < 2:
+        return clean.rows(slice(1))
+    # Rows that came in one packet share its time: spread them up to the next.
+    after = stamps[-1] + (len(rows) - firsts[-1]) * (stamps[-1] - stamps[0]) / firsts[-1]
+    clean.times = np.interp(np.arange(len(rows)), [*firsts, len(rows)], [*stamps, after])
+    return clean.rows(np.diff(clean.times, prepend=-np.inf) > 0)
+
+
+@kernel
+def _is_clean(times: Floats, accel: Floats, gyro: Floats) -> bool:
+    faults, turns = 0, len(gyro) == 0
+    for value in accel.ravel():
+        faults += not abs(value) < ABSURD
+    for value in gyro.ravel():
+        faults += not abs(value) < ABSURD
+        turns |= value != 0
+    for row in range(len(times)):
+        faults += not (times[row - 1] if row else -np.inf) < times[row] < np.inf
+    return faults == 0 and turns
+
+
+@kernel
+def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: float) -> tuple[float, ...]:
+    """The fields of Measures, over the rows that span `start` to `end`."""
+    first = max(np.searchsorted(times, start, side="right") - 1, 0)
+    last = min(np.searchsorted(times, end) + 1, len(times))
+    x = y = z = power = turning = 0.0
+    for row in range(first, last):
+        x, y, z = x + accel[row, 0], y + accel[row, 1], z + accel[row, 2]
+        power += accel[row, 0] ** 2 + accel[row, 1] ** 2 + accel[row, 2] ** 2
+        if len(gyro):
+            turning += gyro[row, 0] ** 2 + gyro[row, 1] ** 2 + gyro[row, 2] ** 2
+    rows = last - first
+    x, y, z = x / rows, y / rows, z / rows
+    return np.sqrt(max(power / rows - x * x - y * y - z * z, 0.0)), np.sqrt(turning / rows), x, y, z
+
+
+@kernel
+def spread(values: Floats, reach: int) -> float:
+    """The RMS, about the overall mean, of the liveliest `reach` rows, with most of the sensor's hiss left out.
+
+    Neighbouring rows share their movement and not their noise, so their product keeps only the first.
+    """
+    mean, best, running = np.zeros(3), 0.0, 0.0
+    for row in range(len(values)):
+        for axis in range(3):
+            mean[axis] += values[row, axis] / len(values)
+    for row in range(1, len(values)):
+        for axis in range(3):
+            here, before = values[row, axis] - mean[axis], values[row - 1, axis] - mean[axis]
+            running += (here * (0.95 * before + 0.05 * here) - running / 3) / reach
+        best = max(best, running)
+    return float(np.sqrt(best))
