@@ -79,12 +79,13 @@ class PaperMethod(GestureClassifier, Generic[Model]):
 
     def recognize(self, take: Recording) -> Match:
         """The papers have no way to refuse a movement, so only a take that could not be taught is refused."""
+        self.require_taught()
+        if problem := fault(*recordings([take])):
+            return Match(None, 0.0, problem)
         scores = self.scores([take])[0]
         nearest = list(self.models_)[scores.argmax()]
-        if problem := fault(take):
-            return Match(None, 0.0, problem, nearest)
         lead = float(scores.max() - np.sort(scores)[-2]) if len(scores) > 1 else math.inf
-        return Match(nearest, 1 / (1 + math.exp(-lead)), "the best fit of the taught gestures", nearest)
+        return Match(nearest, 1 / (1 + math.exp(-lead)), f"{nearest} fits best", nearest)
 
     def check_settings(self) -> None:
         self._require_whole("n_symbols", 1, MAX_SYMBOLS)

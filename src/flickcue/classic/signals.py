@@ -8,12 +8,11 @@ import numpy as np
 from flickcue.classic.hmm import Indices, offsets_of
 from flickcue.core.errors import RecordingError
 from flickcue.core.recording import GRAVITY, Floats, Recording
-from flickcue.core.takes import usable
+from flickcue.core.samples import usable
 
 Sensors = Literal["both", "accel", "gyro"]
 Noise = Literal["gaussian", "uniform"]
 
-LARGEST = 1e6  # g or rad/s: beyond any sensor, and small enough to square
 TINY = 1e-12
 
 
@@ -47,23 +46,21 @@ class Signals(NamedTuple):
 def channels(recording: Recording, sensors: Sensors) -> Floats:
     """(channels, rows), in g and rad/s."""
     if sensors == "accel":
-        values = recording.accel.T / GRAVITY
-    elif recording.gyro is None:
+        return recording.accel.T / GRAVITY
+    if recording.gyro is None:
         raise RecordingError("This method is set to use the gyroscope and a recording has none. Use sensors=accel.")
-    else:
-        values = recording.gyro.T if sensors == "gyro" else np.vstack((recording.accel.T / GRAVITY, recording.gyro.T))
-    return np.minimum(np.maximum(values, -LARGEST), LARGEST)
+    return recording.gyro.T if sensors == "gyro" else np.concatenate((recording.accel.T / GRAVITY, recording.gyro.T))
 
 
 def sound(take: Recording) -> Recording:
     """The usable rows. A take with none counts as one row of zeros, since `predict` must still answer."""
     take = usable(take)
-    return take if len(take) else Recording(np.zeros(3), None if take.gyro is None else np.zeros(3))
+    return take if len(take) else Recording(np.zeros(3), np.zeros(3))
 
 
 def resampled(take: Recording, sensors: Sensors, points: int) -> Floats:
     """(channels, points), evenly spaced in time."""
-    times = take.times - take.times[0] if take.times[-1] > take.times[0] else np.arange(float(len(take)))
+    times = take.times - take.times[0]
     wanted = np.arange(points) * (times[-1] / (points - 1))
     return np.array([np.interp(wanted, times, channel) for channel in channels(take, sensors)])
 

@@ -68,11 +68,12 @@ def folded(pool: Pool, folds: int, repeats: int | None, seed: int, least_gesture
         order = np.random.default_rng([seed, repeat]).permutation(len(pool))
         fold = np.empty(len(pool), dtype=int)
         fold[order[np.argsort(pool.labels[order], kind="stable")]] = np.arange(len(pool)) % folds
-        episodes += [
-            Episode(np.flatnonzero((fold != number) & pool.teachable), np.flatnonzero(fold == number))
-            for number in range(min(folds, len(pool)))
-        ]
-    return [episode for episode in episodes if len(set(pool.labels[episode.taught])) >= least_gestures]
+        for number in range(min(folds, len(pool))):
+            taught = np.flatnonzero((fold != number) & pool.teachable)
+            tested = np.flatnonzero((fold == number) & np.isin(pool.labels, pool.labels[taught]))
+            if len(tested) and len(set(pool.labels[taught])) >= least_gestures:
+                episodes.append(Episode(taught, tested))
+    return episodes
 
 
 def _splits(pool: Pool, protocol: str) -> Iterator[_Split]:

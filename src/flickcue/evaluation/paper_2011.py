@@ -8,7 +8,7 @@ import numpy as np
 
 from flickcue.classic import untaught
 from flickcue.core.recording import GRAVITY, Recording
-from flickcue.core.takes import usable
+from flickcue.core.samples import usable
 from flickcue.evaluation.accuracy import Trial
 from flickcue.evaluation.episodes import Episode, folded
 from flickcue.evaluation.experiments import DEFAULT_SERIES, Experiment, Point

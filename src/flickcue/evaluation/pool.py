@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from flickcue.core.errors import RecordingError, SettingError, suggestion
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.core.takes import fault
+from flickcue.core.takes import check_take
 from flickcue.files import Item
 from flickcue.files.collection import sounds_ordinary
 
@@ -31,8 +31,13 @@ class Pool:
         return len(self.items)
 
     @cached_property
+    def faults(self) -> list[str]:
+        """Why each take cannot be taught; empty where it can."""
+        return [_fault(item) for item in self.items]
+
+    @cached_property
     def teachable(self) -> Mask:
-        return np.array([fault(item.recording) is None for item in self.items], dtype=bool)
+        return np.array([not fault for fault in self.faults], dtype=bool)
 
     def takes(self, rows: Rows) -> list[Recording]:
         return [self.items[row].recording for row in rows]
@@ -62,9 +67,19 @@ def pool_of(items: Sequence[Item], gestures: Sequence[str] = ()) -> Pool:
         raise RecordingError(f"Telling gestures apart needs at least 2 of them; this has {len(pool.gestures)}.")
     if len(pool) < len(items):
         pool.notes.append(f"Left out as exact copies of another take: {len(items) - len(pool):,}.")
-    if faulty := [pool.items[row] for row in np.flatnonzero(~pool.teachable).tolist()]:
-        example = f"{faulty[0].origin} ({fault(faulty[0].recording)})"
-        pool.notes.append(f"Takes that cannot be taught, and are only tested: {len(faulty):,}, such as {example}.")
+    faults = list(filter(None, pool.faults))
+    if len(faults) == len(pool):
+        raise RecordingError(f"No take can be taught. {faults[0]}")
+    if faults:
+        pool.notes.append(f"Takes that are only tested: {len(faults):,}. For example, {faults[0]}")
     for name in filter(sounds_ordinary, pool.gestures):
         pool.notes.append(f"{name!r} counts as a gesture. If it is ordinary movement, give --everyday {name!r}.")
     return pool
+
+
+def _fault(item: Item) -> str:
+    try:
+        check_take(item.recording, item.origin or "a take")
+    except RecordingError as error:
+        return str(error)
+    return ""

@@ -1,0 +1,79 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from flickcue.evaluation import evaluate
+from flickcue.files import read_collection
+from flickcue.simulate import Person
+
+CONVERTER = Path(__file__).parents[2] / "benchmarks" / "npz_to_csv.py"
+
+
+def records(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_evaluate_prints_a_table_shows_progress_and_saves_a_report(cli, folder, tmp_path):
+    done = cli("evaluate", folder, "--takes", "1,2", "--repeats", 1)
+    assert "within-user: % right (95% interval)" in done.stdout
+    assert "6 of 6 episodes" in done.stderr
+    assert sorted(path.name for path in (tmp_path / "evaluation").iterdir()) == ["report.html", "results.json"]
+
+
+def test_evaluate_gives_the_librarys_results(cli, folder):
+    methods = ["hmm", "cluster:n_symbols=4,sensors=gyro", "khmm:n_symbols=4"]
+    options = ["--protocol", "across-users", "--takes", "all", "--folds", 3, "--seed", 7, "--gestures", "play, next"]
+    done = cli("evaluate", folder, "--method", ",".join(methods), *options, "--json")
+    settings = {"takes": [None], "folds": 3, "seed": 7, "gestures": ["play", "next"]}
+    assert records(done) == evaluate(read_collection(folder), methods, ["across-users", "k-fold"], **settings).results()
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "message"),
+    [
+        (["--takes", "two"], 2, "such as 1,2,5"),
+        (["--method", "hhm"], 1, "Did you mean 'hmm'"),
+        (["--out", "taken/report"], 1, "Cannot save into"),
+    ],
+)
+def test_evaluate_refuses_bad_options_before_it_starts(cli, folder, tmp_path, options, code, message):
+    (tmp_path / "taken").touch()
+    done = cli("evaluate", folder, *options, code=code)
+    assert message in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
+
+
+def test_reproduce_says_everywhere_that_its_gestures_are_simulated(cli, tmp_path):
+    done = cli("reproduce", "--paper", 2004, "--repeats", 1, "--gestures", "play,next")
+    saved = list((tmp_path / "reproduction").iterdir())
+    assert {f"2004-figure-{number}.svg" for number in (4, 5, 6, 7)} < {path.name for path in saved}
+    assert all("simulated gestures" in path.read_text(encoding="utf-8") for path in saved)
+    assert done.stdout.count("SIMULATED") == 5
+
+
+def test_reproduce_runs_every_row_of_the_2011_table_on_a_collection(cli, folder):
+    table = [r for r in records(cli("reproduce", folder, "--paper", 2011, "--json")) if r["experiment"] == "2011-table"]
+    assert sum(record["published"] is not None for record in table) == 15
+    assert not any(record["simulated"] for record in table)
+
+
+def test_npz_sets_of_takes_and_of_streams_become_collections(cli, tmp_path):
+    stream, events = Person().stream(["play", "next"] * 3)
+    edges = np.searchsorted(stream.times, [event[1:] for event in events])
+    names, common = [event.label for event in events], {"samples": np.hstack((stream.accel, stream.gyro)), "rate": 50}
+    cuts = {"offsets": [*edges[:, 0], len(stream)], "label": names, "user": ["u1"] * 6, "session": ["s1"] * 6}
+    whole = {"offsets": [0, len(stream)], "label": [""], "user": ["u1"], "session": [""], "event_label": names}
+    np.savez(tmp_path / "takes.npz", **common, **cuts)
+    spans = {"event_recording": [0] * 6, "event_start": edges[:, 0], "event_end": edges[:, 1]}
+    np.savez(tmp_path / "streams.npz", **common, **whole, **spans)
+    subprocess.run([sys.executable, CONVERTER, tmp_path, tmp_path], check=True, capture_output=True)
+    items = read_collection(tmp_path / "takes").items
+    assert sorted((item.recording.label, item.user, item.session) for item in items) == [
+        (name, "u1", "s1") for name in sorted(names)
+    ]
+    (record,) = records(cli("evaluate", "streams", "--protocol", "streams", "--takes", 2, "--repeats", 1, "--json"))
+    assert record["events"] == 2
