@@ -1,29 +1,50 @@
 """Changing flickcue.toml with its comments and layout intact."""
 
 import os
+import re
+import secrets
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import tomlkit
+from tomlkit.items import Table
 
-from flickcue.live.config import parse, read_text
+from flickcue.live.config import Config, parse, read_text
 
 TEMPLATE = Path(__file__).with_name("template.toml")
+REMOVED = secrets.token_hex()  # marks the heading of an emptied table
 
 
 @contextmanager
-def edit(path: Path) -> Iterator[tomlkit.TOMLDocument]:
-    """The file, or the commented template if there is none. It is saved whole, and only if the result is valid."""
+def edit(path: Path, check: Callable[[Config, Config], None] | None = None) -> Iterator[tomlkit.TOMLDocument]:
+    """The file, or the commented template if there is none.
+
+    It is saved whole, and only if the result is valid and `check(before, after)` raises nothing.
+    """
     text = read_text(path if path.exists() else TEMPLATE)
-    parse(text, path.parent)
+    before = parse(text, path.parent)
     document = tomlkit.parse(text)
     yield document
-    text = tomlkit.dumps(document)
-    parse(text, path.parent)
+    text = re.sub(rf".*# {REMOVED}\n?", "", tomlkit.dumps(document))
+    after = parse(text, path.parent)
+    if check:
+        check(before, after)
     _replace(path.resolve(), text)
+
+
+def remove(parent: Any, key: str | int) -> None:
+    """Take a table out during an `edit`. To tomlkit the comments below a table are part of it, and they must stay."""
+    table = parent[key]
+    if isinstance(table, Table) and not table.is_super_table():
+        for name in list(table):
+            del table[name]
+        table.comment(REMOVED)
+    else:
+        del parent[key]
 
 
 def _replace(path: Path, text: str) -> None:

@@ -67,7 +67,7 @@ class Listener:
         if models is self._models:
             return
         self._models = models
-        self._spotter = models and models.default.spotter(adapt=models.adapt, explain=self._explain)
+        self._spotter = models.default.spotter(adapt=models.adapt, explain=self._explain) if models else None
         if self._spotter and self._recent:
             self._spotted(self._spotter.push(self._recent.whole()))
 

@@ -32,6 +32,7 @@ class Live:
     dry_run: log commands instead of sending them.
     fast: play a replay or the simulator as fast as possible.
     lenient: for teaching. Start with no file or no gestures, and outlive a source that ends.
+    phone: the full address that the source "phone" stands for.
     """
 
     def __init__(
@@ -44,9 +45,10 @@ class Live:
         dry_run: bool = False,
         fast: bool = False,
         lenient: bool = False,
+        phone: str = "phone",
         **settings: Any,
     ) -> None:
-        self.loader = Loader(Path(config) if config else None, settings, dry_run=dry_run, fast=fast, lenient=lenient)
+        self.loader = Loader(Path(config) if config else None, settings, dry_run, fast, lenient, phone)
         self.setup = self.loader.first()
         self.listener = Listener(explain)
         self.diverted: Callable[[Chunk], None] | None = None  # while set, it gets the chunks and nothing fires
@@ -83,12 +85,10 @@ class Live:
     def refresh(self) -> None:
         """Read the configuration and the gestures again now. Any thread may call this."""
         with self._reading:
-            if self._over.is_set():
-                return
             old, self.setup = self.setup, self.loader.again(self.setup)
-            self.dispatcher.apply(self.setup.config, list(self.setup.contents.gestures))
+            if not self._over.is_set():
+                self.dispatcher.apply(self.setup.config, list(self.setup.contents.gestures))
             _log_changes(old, self.setup)
-        self._observer.changed()
 
     def _watch(self) -> None:
         seen = None

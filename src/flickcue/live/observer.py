@@ -46,6 +46,3 @@ class Observer:
 
     def sent(self, sent: Sent) -> None:
         """A command has gone out, or has been given up."""
-
-    def changed(self) -> None:
-        """The gestures or the configuration have been read again."""

@@ -29,12 +29,12 @@ class Setup:
 
 class Loader:
     def __init__(
-        self, path: Path | None, overrides: Mapping[str, object], *, dry_run: bool, fast: bool, lenient: bool
+        self, path: Path | None, overrides: Mapping[str, object], dry_run: bool, fast: bool, lenient: bool, phone: str
     ) -> None:
         """`lenient` is for teaching: the file, the gestures and the source may all be yet to come."""
         self.path, self.overrides = path, dict(overrides)
         self.problem: str | None = None  # why the files as they stand are not in force
-        self._dry_run, self._lenient = dry_run, lenient
+        self._dry_run, self._lenient, self._phone = dry_run, lenient, phone
         self._source_settings = {"fast": True} if fast else {}
         self._marks: tuple[Mark, Mark] = None, None
         self._set_path = Path()
@@ -82,7 +82,9 @@ class Loader:
         edited = old is None or config != old.config
         if edited and not self._dry_run:
             config.check_ready()
-        source = old.source if old and config.source == old.config.source else self._source(config)
+        if config.source is None and not self._lenient:
+            raise ConfigError('source: it is missing. Name a sensor, such as source = "phone", or give --source.')
+        source = old.source if old and _address(config) == _address(old.config) else self._source(config)
         contents = GestureSet(config.gestures).load()
         if edited and not contents.takes and not self._lenient:
             raise NotTaughtError(f"There are no gestures in {config.gestures}. Teach one first: flickcue studio")
@@ -94,15 +96,18 @@ class Loader:
         return Setup(config, contents, old.models if old and same else taught(contents, config), source)
 
     def _source(self, config: Config) -> Source:
-        if config.source is None and not self._lenient:
-            raise ConfigError('source: it is missing. Name a sensor, such as source = "phone", or give --source.')
         folder = self.path.parent if self.path and "source" not in self.overrides else Path()
         try:
-            return open_source(config.source or "phone", folder, **self._source_settings)
+            address = self._phone if _address(config) == "phone" else _address(config)
+            return open_source(address, folder, **self._source_settings)
         except SettingError as error:
             if "source" in self.overrides:
                 raise
             raise ConfigError(f"source: {error}") from error
+
+
+def _address(config: Config) -> str:
+    return config.source or "phone"
 
 
 def _lesson(config: Config, contents: Contents) -> tuple[object, ...]:

@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from flickcue.core.cutting import cut_takes
+from flickcue.core.cutting import MARGIN, PAUSE, cut_takes
 from flickcue.core.limits import MAX_RATE_HZ, MAX_TAKE_SECONDS
 from flickcue.core.recording import Recording, joined
 from flickcue.sources import Chunk
 
 BOUNCE_SECONDS = 0.05  # a press as short as this is a contact bouncing
-PAUSE_SECONDS = 0.7  # stillness that ends a take
-LOOK_SECONDS = 0.25
+LOOK_SECONDS = 0.2
+CONTRAST = 2.0  # a take moves this much more than the pause after it; a hand that is only held still does not
 
 
 class Recent:
@@ -31,9 +31,7 @@ class Recent:
         self._chunks.append(samples)
         self._rows += len(samples)
         oldest, most = samples.times[0] - self._seconds, self._seconds * MAX_RATE_HZ + len(samples)
-        while self._chunks[0].times[-1] < oldest or self._rows > most:
-            if len(self._chunks) == 1:
-                break
+        while len(self._chunks) > 1 and (self._chunks[0].times[-1] < oldest or self._rows > most):
             self._rows -= len(self._chunks.popleft())
 
     def whole(self) -> Recording:
@@ -82,7 +80,7 @@ class Pauses:
         if now - self._looked < LOOK_SECONDS:
             return []
         self._looked = now
-        return self.cut(before=now - PAUSE_SECONDS)
+        return self.cut(before=now - (PAUSE - MARGIN) - LOOK_SECONDS)
 
     def cut(self, before: float = np.inf) -> list[Recording]:
         if not self._recent:
@@ -91,9 +89,15 @@ class Pauses:
         # A movement that was under way when we began to look, such as picking the sensor up, is no take.
         after = max(self._used, stream.times[0])
         takes = [take for take in cut_takes(stream) if after < take.times[0] and take.times[-1] <= before]
+        takes = [take for take in takes if _stands_out(take, stream)]
         if takes:
             self._used = takes[-1].times[len(takes[-1]) // 2]
         return takes
+
+
+def _stands_out(take: Recording, stream: Recording) -> bool:
+    pause = stream.between(take.times[-1], take.times[-1] + PAUSE - MARGIN)
+    return bool(np.nanstd(take.accel, axis=0).sum() > CONTRAST * np.nanstd(pause.accel, axis=0).sum())
 
 
 class TakeCutter:

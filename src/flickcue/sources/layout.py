@@ -16,6 +16,7 @@ from flickcue.files.units import Unit
 
 ACCEL, GYRO = ("ax", "ay", "az"), ("gx", "gy", "gz")
 
+COMMA_LIST = re.compile(r",[\d.]+,|,[-+]|\.")  # so its commas are no decimal marks
 BUTTON = re.compile(r"b|(?:btn|button|pressed|trigger|switch|touch)\w*", re.IGNORECASE)
 COUNTER = re.compile(r"n|i|seq\w*|count(?:er)?|index|sample|packet", re.IGNORECASE)
 
@@ -29,7 +30,7 @@ class Line(NamedTuple):
 
 
 def parsed(text: str, arrived: float) -> Line:
-    parts = NUMBER.split(text)
+    parts = NUMBER.split(text.replace(",", ", ") if COMMA_LIST.search(text) else text)
     return Line(arrived, tuple(map(str.strip, parts[::2])), list(map(value_of, parts[1::2])))
 
 
@@ -79,6 +80,8 @@ def learned(lines: Sequence[Line], columns: list[str] | None, header: list[str] 
         return layout
     header = header and [name for name in header if name]
     names = columns or (header if header and len(header) == width else None)
+    if not names and re.search(r"[^\s,;:|/()\[\]]", "".join(commonest[1:-1])):  # labelled, but as something else
+        raise _unclear(width)
     layout = Layout()
     layout.add(commonest, names or _by_order(np.array([line.numbers for line in lines if line.shape == commonest])))
     return layout
@@ -95,13 +98,17 @@ def _by_order(numbers: Floats) -> list[str]:
             channels[found[0]] = channel
     free = [place for place, taken in enumerate(channels) if not taken]
     if len(free) not in (3, 6, 9) or (len(free) > 3 and _is_steady_clock(numbers[:, free[0]])):
-        raise SettingError(
-            f"Cannot tell what the {width} number{'s' * (width > 1)} on each line mean. Print ax,ay,az and optionally "
-            "gx,gy,gz, or name them in the source's address, such as ?columns=ax,ay,az,skip,gx,gy,gz."
-        )
+        raise _unclear(width)
     for place, channel in zip(free, ACCEL + GYRO, strict=False):
         channels[place] = channel
     return channels
+
+
+def _unclear(width: int) -> SettingError:
+    return SettingError(
+        f"Cannot tell what the {width} number{'s' * (width > 1)} on each line mean. Print ax,ay,az and optionally "
+        "gx,gy,gz, or name them in the source's address, such as ?columns=ax,ay,az,skip,gx,gy,gz."
+    )
 
 
 def _is_clock(values: Floats) -> bool:

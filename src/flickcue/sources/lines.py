@@ -58,6 +58,8 @@ class LineReader:
     def push(self, block: bytes, now: float, last: bool = False) -> Chunk | None:
         *whole, self._unfinished = (self._unfinished + block).replace(b"\r", b"\n").split(b"\n")
         self._unfinished = self._unfinished[: MAX_LINE_BYTES + 1]
+        if self._partial_first and whole:  # it may still be a whole header
+            self._partial_first, self._header = False, names_in(whole.pop(0)[:400].decode(errors="replace"))
         lines = [line for text in whole if text and (line := self._parse(text, now))]
         if not self._channels and len(lines) > MAX_STRAYS:  # a file in a pipe: none of it may fall out of the strays
             self._learn(lines[:MAX_STRAYS])
@@ -68,14 +70,13 @@ class LineReader:
         return self._translator.push(readings, now, last)
 
     def _parse(self, raw: bytes, now: float) -> Line | None:
-        partial, self._partial_first = self._partial_first, False
-        text = raw.decode("utf-8-sig", errors="replace").strip() if len(raw) <= MAX_LINE_BYTES else "\ufffd"
-        line = parsed(text, now)
-        if line.numbers and not partial and max(map(abs, line.numbers)) < MAX_NUMBER:
+        text = raw.decode("utf-8-sig", errors="replace").strip()
+        line = parsed(text if len(raw) <= MAX_LINE_BYTES and "\ufffd" not in text else "", now)
+        if line.numbers and max(map(abs, line.numbers)) < MAX_NUMBER:
             return line
-        if header := not line.numbers and len(text) < 400 and text.lower().count("z") > 0 and names_in(text):
+        if header := not line.numbers and len(text) < 400 and "z" in text.lower() and names_in(text):
             self._header = header
-        elif text and not partial:
+        elif text:
             self._health.ignored += 1
             self._unreadable += 1
             if self._unreadable == 5 * LINES_TO_LEARN and not self._channels:
@@ -105,7 +106,8 @@ class LineReader:
         slow = now - self._strays[0].arrived >= SETTLE_SECONDS and not self._channels
         if most >= (SLOW_LINES_TO_LEARN if slow else LINES_TO_LEARN):
             return True
-        self._next_try = now + 0.05
+        if len(self._strays) == MAX_STRAYS:  # garbage, which is not worth counting line by line
+            self._next_try = now + 0.1
         return False
 
     def _learn(self, lines: Sequence[Line]) -> bool:

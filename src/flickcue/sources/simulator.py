@@ -38,6 +38,10 @@ class Simulator(Playback):
         self._requests: deque[str] = deque(maxlen=3)
         self.act = "rest"  # what it is doing now
 
+    @property
+    def idle(self) -> bool:
+        return self.act == "rest" and not self._requests
+
     def perform(self, act: str) -> None:
         """Do this next. Any thread may ask."""
         self._requests.append(_checked(act))
@@ -67,7 +71,7 @@ class Simulator(Playback):
             yield chunk
             if chunk:
                 self._clock = chunk.samples.times[-1] + 1 / self.rate
-            if self._requests and act not in DVD_COMMANDS:
+            if self._requests and act == "everyday":
                 return
 
 

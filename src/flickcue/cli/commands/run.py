@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -43,8 +43,12 @@ def command(
     start_log(timed=True)
     if config is None and (source is None or DEFAULT_CONFIG.exists()):
         config = DEFAULT_CONFIG
-    chosen = {"source": source, "gestures": gestures and gestures.absolute(), "mode": mode, "method": method}
-    settings = {key: value for key, value in (chosen | {"adapt": adapt}).items() if value}
-    live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)  # type: ignore[arg-type]
+    settings = given(source=source, gestures=gestures and gestures.absolute(), mode=mode, method=method, adapt=adapt)
+    live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
     with stopped_by_signals(live.stop):
         live.run()
+
+
+def given(**settings: Any) -> dict[str, Any]:
+    """The options that were given, to win over the configuration."""
+    return {key: value for key, value in settings.items() if value}

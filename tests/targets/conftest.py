@@ -1,0 +1,1 @@
+from ..live.rig import rig  # noqa: F401
