@@ -147,6 +147,7 @@ def test_xsensor(parse, m):
         "accel x,y,z: {}, {}, {}\ngyro x,y,z: {}, {}, {}",
         "ax={}g ay={}g az={}g gx={}dps gy={}dps gz={}dps",
         "Acceleration X: {}, Y: {}, Z: {} g\nRotation X: {}, Y: {}, Z: {} deg/s\nTemperature: 24.1 degC\n",
+        "\x1b[0;32mI (512) wand: ax={} ay={} az={} gx={} gy={} gz={}\x1b[0m",
         ">ax:{}\n>ay:{}\n>az:{}\n>gx:{}\n>gy:{}\n>gz:{}",
     ],
 )

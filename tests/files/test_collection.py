@@ -103,6 +103,12 @@ def test_takes_of_one_label_part_where_the_clock_jumps(save, m):
     assert len(read(save(f"{HEADER},label\n" + m.rows(m.t, m.a, "up") + m.rows(m.t + 9, m.a, "up")))) == 2
 
 
+@pytest.mark.parametrize(("row", "slip"), [(0, "UP"), (9, "up."), (9, "")])
+def test_a_slip_in_one_rows_label_does_not_cut_a_take(row, slip, save, m):
+    labels = ["up"] * row + [slip] + ["up"] * (len(m.t) - row - 1)
+    assert [take.label for take in read(save(f"{HEADER},label\n" + m.rows(m.t, m.a, labels)))] == ["up"]
+
+
 def test_a_label_on_the_first_row_only_covers_its_take(save, m):
     rows = "".join(m.rows(m.t, m.a, [label] + [""] * (len(m.t) - 1)) for label in ("up", "down"))
     assert [(take.label, len(take)) for take in read(save(f"{HEADER},label\n{rows}"))] == [

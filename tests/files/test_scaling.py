@@ -29,8 +29,9 @@ def test_counts_are_told_from_a_steady_gravity_but_a_gyroscopes_are_not(parse, m
 def test_without_gravity_the_unit_is_not_guessed(header, parse, m):
     free = m.a - m.a.mean(axis=0)
     free /= np.median(np.linalg.norm(free, axis=1))
-    with pytest.raises(FlickcueError, match="--accel-unit"):
-        parse(header + m.rows(free, m.g))
+    for gyro in (m.g, m.degrees / 2):
+        with pytest.raises(FlickcueError, match="--accel-unit"):
+            parse(header + m.rows(free * 2, gyro))
     np.testing.assert_allclose(parse(header + m.rows(free, m.g), accel_unit="m/s2")[0].accel, free, atol=1e-5)
 
 

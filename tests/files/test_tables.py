@@ -39,6 +39,7 @@ SAME = {
     "quoted decimal comma": lambda text: re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', text),
     "comma for both": lambda text: text.replace(",", ", ").replace(".", ","),
     "typographic minus": lambda text: text.replace("-", "−"),
+    "full-width digits": lambda text: text.replace("0.02", "０．０２"),
     "all quoted": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
     "trailing separator": lambda text: text.replace("\n", ",\n"),
     "empty first column": lambda text: re.sub(r"(?m)^(?=.)", ",", text),
@@ -72,9 +73,15 @@ def test_sensor_names_above_bare_axes(parse, m):
     m.check(parse(",Gyroscope,,,Accelerometer,,\ntime,x,y,z,x,y,z\n" + m.rows(m.t, m.g, m.a)))
 
 
-def test_thousands_are_not_decimals(parse, m):
-    stamps = [f'"{round(t * 1000) + 900:,}"' for t in m.t]
-    m.check(parse("ms,ax,ay,az\n" + m.rows(stamps, m.a)), gyro=False)
+@pytest.mark.parametrize("marks", [",.", ".,", "\u00a0,"])
+def test_thousands_are_not_decimals(marks, parse, m):
+    rows = m.rows([f"{round(t * 1000) + 900:,}" for t in m.t], m.a, separator=";")
+    m.check(parse("ms;ax;ay;az\n" + rows.translate(str.maketrans(",.", marks))), gyro=False)
+
+
+def test_a_clock_with_points_among_decimal_commas(parse, m):
+    rows = m.rows("T", m.a, separator=";").replace(".", ",").replace("T", "{:.3f}").format(*m.t + 1)
+    m.check(parse("t (s);ax;ay;az\n" + rows), gyro=False)
 
 
 def test_acceleration_with_gravity_is_preferred(parse, m):

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -21,3 +21,11 @@ AccelUnit = Annotated[
 ]
 GyroUnit = Annotated[str | None, Option("--gyro-unit", metavar="UNIT", help="The unit of rotation: rad/s or deg/s.")]
 Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Samples a second, where there is no clock.")]
+
+Everyday = Annotated[
+    list[str] | None,
+    Option("--everyday", metavar="CLASS", help="A class that is ordinary movement; repeatable."),
+]
+Labels = Annotated[
+    Literal["folder", "file"] | None, Option("--labels", help="Which name is the gesture, if both could be.")
+]

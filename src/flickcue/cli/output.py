@@ -2,7 +2,11 @@
 
 import json
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+SECONDS_BETWEEN_LINES = 5
 
 
 def result(text: str, fields: Mapping[str, object], as_json: bool) -> None:
@@ -16,3 +20,26 @@ def say(text: str) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress(things: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and a line now and then in a log."""
+    due = time.monotonic() + SECONDS_BETWEEN_LINES
+
+    def line(done: int, total: int) -> None:
+        nonlocal due
+        if done == total or time.monotonic() >= due:
+            due = time.monotonic() + SECONDS_BETWEEN_LINES
+            say(f"{done:,} of {total:,} {things}")
+
+    if not sys.stderr.isatty():
+        yield line
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True) as bar:
+        task = bar.add_task(things.capitalize(), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from flickcue.core.errors import SettingError
 from flickcue.core.recording import Floats, Recording
-from flickcue.core.takes import usable
+from flickcue.core.samples import usable
 
 Span = tuple[str, float, float]  # label, start, end
 

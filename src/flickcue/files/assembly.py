@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core import limits
+from flickcue.core.limits import RATE_SLACK
 from flickcue.core.recording import ASSUMED_RATE_HZ, GRAVITY, Floats, Recording
-from flickcue.core.takes import RATE_SLACK
 from flickcue.files.clock import Clock, clock_of, spread
 from flickcue.files.cutting import stretches
 from flickcue.files.dialects import stated_rate
@@ -74,8 +74,7 @@ class Samples(NamedTuple):
 
 
 def assemble(tables: list[Table], origin: str, options: Options) -> Reading:
-    if not options.exact:
-        tables = [part for table in tables for part in by_sensor(table)]
+    tables = [part for table in tables for part in by_sensor(table)]
     with np.errstate(all="ignore"):  # absurd numbers overflow, and are left out as not finite
         return _Assembly(tables, origin, options).reading()
 
@@ -98,9 +97,6 @@ class _Assembly:
 
     def reading(self) -> Reading:
         reading = Reading(self.origin, self.sensors.accel.dialect.name, self._used())
-        if self.options.exact:
-            reading.passages = [self._verbatim()]
-            return reading
         own = stretches(self.table, self.clock, self.labels, self.notes)
         others = [(signal, self._matching(signal, own)) for signal in self.sensors if signal is not self.sensors.accel]
         for number, rows in enumerate(own):
@@ -114,9 +110,6 @@ class _Assembly:
         return reading
 
     def _clock(self, signal: Signal) -> Clock | None:
-        if self.options.exact:
-            first = self.table.columns[0]
-            return Clock(first, first.unit, self.table.values[0], 0) if first.role == "time" and first.unit else None
         joining = any(other.table is not self.table for other in self.sensors)
         if signal is not self.sensors.accel and self.in_step[signal.role]:
             return None
@@ -132,11 +125,6 @@ class _Assembly:
             role = "accel" if signal is self.sensors.accel else signal.role
             used[role] = Used(signal.table.origin, signal.names, self.units[role].name)
         return used
-
-    def _verbatim(self) -> Passage:
-        gyro = self.sensors.gyro.values if self.sensors.gyro else None
-        recording = Recording(self.sensors.accel.values, gyro, self.clock.seconds if self.clock else None)
-        return Passage(recording, [("", slice(None))], "", "")
 
     def _matching(self, signal: Signal, own: list[slice]) -> list[slice]:
         """The rows of another signal that go with each of the accelerometer's stretches."""

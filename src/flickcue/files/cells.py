@@ -1,6 +1,7 @@
 """Numbers and times of day, from cells as people and programs write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -18,18 +19,23 @@ _WITH_COMMA = re.compile(r"[+−-]?\d*,\d+([eE][+−-]?\d+)?")
 _WITH_POINT = re.compile(r"[+−-]?\d*\.\d+([eE][+−-]?\d+)?")
 # Matched with every digit made 0. The date is left out, so its spelling never matters.
 _TIME_OF_DAY = re.compile(rb"(?<![0:+])(0+):(00?)(?::(00?))?(?:([.,:])(0+))?(?:.{0,3}?([ap])\.?m)?", re.IGNORECASE)
+_SWAPPED_MARKS = str.maketrans(",.", ".,")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
-def number(cell: Any, decimal_comma: bool = True) -> float | None:
-    """NaN for a cell that is empty or says so, and None for one that holds something else."""
-    text = str(cell).strip().removesuffix(";").replace("−", "-")
+def number(cell: Any, decimal_comma: bool = False) -> float | None:
+    """NaN for a cell that is empty or says so, and None for one that holds something else.
+
+    Either mark is read as the decimal one. `decimal_comma` only settles 1,234 and 1.234.
+    """
+    text = str(cell).strip().removesuffix(";")
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", re.sub("[\u00a0\u202f’]", "", text)).replace("−", "-")
     if text in MISSING:
         return np.nan
-    if _GROUPED[","].fullmatch(text) and not (decimal_comma and _WITH_COMMA.fullmatch(text)):
-        text = text.replace(",", "")
-    elif _GROUPED["."].fullmatch(text) and not _WITH_POINT.fullmatch(text):
-        text = text.replace(".", "")
+    thousands = "." if decimal_comma else ","
+    if thousands in text and _GROUPED[thousands].fullmatch(text):
+        text = text.replace(thousands, "")
     try:
         return float(text.replace(",", "."))
     except ValueError:
@@ -41,20 +47,24 @@ def is_number(cell: Any) -> bool:
     return value is not None and value == value
 
 
-def numbers(cells: Sequence[Any], decimal_comma: bool = True) -> tuple[Floats, list[int]]:
+def numbers(cells: Sequence[Any], decimal_comma: bool) -> tuple[Floats, list[int]]:
     """The cells' values, and the places of those that are no numbers; these read as NaN."""
     with suppress(ValueError, TypeError, OverflowError):
-        plain = [cell.replace(",", ".") for cell in cells] if decimal_comma and "," in str(cells[:1]) else cells
+        plain = "\n".join(cells).translate(_SWAPPED_MARKS).split("\n") if decimal_comma else cells
         return np.fromiter(map(float, plain), np.float64, len(cells)), []
     values = [number(cell, decimal_comma) for cell in cells]
     return np.array(values, np.float64), [place for place, value in enumerate(values) if value is None]
 
 
-def has_decimal_commas(cells: Iterable[str]) -> bool:
-    """Whether 1,234 among these cells is a little over one."""
-    cells = [cell.strip() for cell in cells]
-    commas = [cell for cell in cells if "," in cell and _WITH_COMMA.fullmatch(cell)]
-    return bool(commas) and not (all(map(_GROUPED[","].fullmatch, commas)) and any(map(_WITH_POINT.fullmatch, cells)))
+def has_decimal_commas(cells: Iterable[Any], otherwise: bool = False) -> bool:
+    """Whether 1,234 among these cells is a little over one: as those that leave no doubt have it, or `otherwise`."""
+    commas = points = 0
+    for cell in map(str.strip, map(str, cells)):
+        if "," in cell and _WITH_COMMA.fullmatch(cell):
+            commas += not _GROUPED[","].fullmatch(cell)
+        elif "." in cell and _WITH_POINT.fullmatch(cell):
+            points += not _GROUPED["."].fullmatch(cell)
+    return commas >= points if commas or points else otherwise
 
 
 def is_time_of_day(cell: Any) -> bool:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.core.takes import check_take
 from flickcue.files.assembly import Passage, Reading
 from flickcue.files.bundles import Bundle
 from flickcue.files.errors import FileError
@@ -82,9 +81,7 @@ def read_collection(
     options = Options.checked(columns, accel_unit, gyro_unit, rate)
     with opened(Path(path)) as place:
         listings = Listings(place)
-        found = place.read(
-            lambda bundle: bundle.read(Options(exact=True) if listings.lists(bundle) else options), progress
-        )
+        found = place.read(lambda bundle: listings.read(bundle, options), progress)
         sorter = _Sorter(place, [everyday] if isinstance(everyday, str) else list(everyday), teachable)
         sorter.sort(found, listings, labels)
         place.raise_faults()
@@ -119,7 +116,10 @@ class _Sorter:
                     "or give it a label column. If its own name or its folder's is the gesture, give --labels."
                 )
         notes += [note for _, reading in found for note in reading.notes] + listings.notes
-        self.collection.notes, self.collection.settings = list(dict.fromkeys(notes)), listings.settings
+        self.collection.notes, self.collection.settings = (
+            list(dict.fromkeys(notes + self.collection.notes)),
+            listings.settings,
+        )
 
     def finished(self) -> Collection:
         for name in (self.everyday[key] for key in self.everyday.keys() - set(map(_folded, self.classes))):
@@ -134,6 +134,8 @@ class _Sorter:
         passages = reading.passages
         if not reading.labelled:
             passages = [passage._replace(runs=[(named.label, slice(None))]) for passage in passages]
+        if blank := sum(not any(label for label, _ in passage.runs) for passage in passages):
+            self.collection.notes.append(f"{reading.origin}: recordings without a label were left out ({blank:,}).")
         takes = [(take, passage) for passage in passages for take in passage.takes()]
         for number, (take, passage) in enumerate(takes, 1):
             origin = f"{reading.origin}, take {number}" if len(takes) > 1 else reading.origin
@@ -150,6 +152,8 @@ class _Sorter:
         try:
             item.recording.label = gesture_name(label)
             if self.teachable:
+                from flickcue.core.takes import check_take  # loads numba, which reading does without
+
                 check_take(item.recording, f"The take of {label!r}")
         except FlickcueError as error:
             advice = f" If it is ordinary movement, give --everyday {label!r}." if sounds_ordinary(label) else ""

@@ -41,12 +41,12 @@ class Column(NamedTuple):
 
 
 _VOCABULARY = {
-    "accel": "acc accl acce accel accele acceleration accelerations accelerometer accelerometre accelero acel "
-    "aceleracion aceleracao acelerometro accelerazione accelerometro beschleunigung versnelling gforce "
+    "accel": "acc accl acce accel accele acceleration accelerations accelerometer accelerometre accelero "
+    "acel aceleracion aceleracao acelerometro accelerazione accelerometro beschleunigung versnelling gforce "
     "ускорение акселерометр 加速度 加速度计 가속도",
     "gyro": "gyr gyro gyros gyroscope gyroskop gyroscoop giro giroscopio omega ω rate rotationrate rotrate drehrate "
-    "angularvelocity angularvel angularrate angularspeed angvel angrate rotationalvelocity winkelgeschwindigkeit гироскоп "
-    "角速度 陀螺仪 ジャイロ 자이로",
+    "angularvelocity angularvel angularrate angularspeed angvel angrate rotationalvelocity "
+    "winkelgeschwindigkeit гироскоп 角速度 陀螺仪 ジャイロ 자이로",
     "gravity": "grav gravity gravitation",
     "linear": "lin linear lineare lineal lineaire user free dynamic body nogravity withoutgravity excludinggravity",
     "total": "total withgravity includinggravity",
@@ -61,8 +61,8 @@ _VOCABULARY = {
     "sample fine chip device system host utc local relative rel seconds field header",
 }
 _KIND_OF = {word: kind for kind, words in _VOCABULARY.items() for word in words.split()}
-_WORD = "|".join(sorted((word for word in _KIND_OF if len(word) > 2 or not word.isascii()), key=len, reverse=True))
-_WORDS = re.compile(f"{_WORD}|[xyz]")
+_JOINABLE = sorted((word for word in _KIND_OF if len(word) > 2 or not word.isascii()), key=len, reverse=True)
+_WORDS = re.compile("|".join([*_JOINABLE, "[xyz]"]))
 _HUMPS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^A-Za-z]+")
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _SHORT = {"a": "acc", "ac": "acc", "gf": "gforce", "la": "linear acc", "g": "gyr", "gy": "gyr", "w": "omega"}

@@ -20,7 +20,7 @@ def stretches(table: Table, clock: Clock | None, labels: Cells | None, notes: li
     for role in ("take", "user", "session", "device"):
         for cells in tag_columns(table, role):
             rows = changes(filled_down(cells))
-            if role == "take" and labels is not None:  # a number for each gesture of a stream leaves it whole
+            if role == "take" and clock and labels is not None:  # a number for each gesture of a stream leaves it whole
                 rows = rows[(labels[rows - 1] == "") == (labels[rows] == "")]
             cuts.update(rows.tolist())
     signs = {"the clock starts again": restarts(clock)} if clock else {}

@@ -17,7 +17,7 @@ from flickcue.files.growing import GrowingColumns
 from flickcue.files.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
 from flickcue.files.subjects import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
-from flickcue.files.units import TIME_OF_DAY
+from flickcue.files.units import SECONDS, TIME_OF_DAY
 
 BULK_CHARACTERS = 50_000  # a shorter block is read sooner than pyarrow is loaded
 THREADS = min(4, os.cpu_count() or 1)
@@ -63,12 +63,16 @@ def read_rows(
     return reader.finish()
 
 
+def _has_commas(rows: list[list[str]]) -> bool:
+    return any("," in cell and cells.is_number(cell) for row in rows for cell in row)
+
+
 class _Reader:
     def __init__(self, layout: Layout, columns: list[Column], origin: str, expected_rows: int) -> None:
         self.layout, self.origin = layout, origin
         self.wanted = {at: self._by_sample(at, column) for at, column in enumerate(columns) if column.role}
         self.sensors = [at for at, column in self.wanted.items() if column.axis is not None]
-        self.decimal_comma = cells.has_decimal_commas(cell for row in layout.sample for cell in row)
+        self.decimal_comma = cells.has_decimal_commas(chain(*layout.sample), otherwise=_has_commas(layout.sample))
         self.narrowest = self._narrowest()
         self.columns = GrowingColumns(list(self.wanted.values()), expected_rows)
         self.kept: list[Flags] = []  # per line
@@ -135,7 +139,7 @@ class _Reader:
             rows[at] = (rows[at] + [""] * width)[:width]
         raw, found, unread = list(zip(*rows, strict=True)), {}, {}
         for place, column in self.wanted.items():
-            found[place], unread[place] = self._values(raw[place], column)
+            found[place], unread[place] = self._values(raw[place], place)
             faults = {at: not_a_number(raw[place][at], column) for at in unread[place]} | faults
         for at in sorted(faults):
             if sum(map(cells.is_number, rows[at])) >= (1 if self._is_full(rows[at]) else 2):
@@ -166,13 +170,19 @@ class _Reader:
     def _only_tags(self, places: range) -> bool:
         return all(place in self.wanted and self.wanted[place].role in TAGS for place in places)
 
-    def _values(self, raw: tuple[str, ...], column: Column) -> tuple[Cells, list[int]]:
+    def _values(self, raw: tuple[str, ...], place: int) -> tuple[Cells, list[int]]:
         """A column's values, and the rows spoilt by it. A table may have spare clocks, so a clock spoils none."""
+        column = self.wanted[place]
         if column.role in TAGS:
             return words(raw), []
         if column.unit == TIME_OF_DAY:
             return cells.times_of_day(raw), []
-        values, unread = cells.numbers(raw, self.decimal_comma)
+        # Some apps write the time with a point and the rest with commas.
+        sample = (row[place] for row in self._reaching(place))
+        comma = self.decimal_comma and cells.has_decimal_commas(
+            sample, otherwise=column.unit != SECONDS or "," in raw[0]
+        )
+        values, unread = cells.numbers(raw, comma)
         only_clock = sum(other.role == "time" for other in self.wanted.values()) == 1
         return values, unread if column.role != "time" or only_clock else []
 

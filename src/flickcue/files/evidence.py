@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.core import limits
-from flickcue.core.recording import Floats
-from flickcue.core.takes import RATE_SLACK
+from flickcue.core.limits import RATE_SLACK
+from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
 from flickcue.files.units import Unit
 
@@ -48,7 +48,8 @@ def pull_of(values: Floats) -> Pull:
 def accel_unit_of(values: Floats) -> Unit | None:
     """The unit in which (n, 3) accelerations have about gravity's size."""
     pull = pull_of(values)
-    if 4.5 < pull.size < 32 and (pull.is_gravity or not is_whole(values)):  # no hand keeps up 4.5 g
+    like_metres = pull.is_gravity or (not is_whole(values) and peak(values) < 16 * GRAVITY)  # not mg without gravity
+    if 4.5 < pull.size < 32 and like_metres:  # no hand keeps up 4.5 g
         return units.METRES
     if not pull.is_gravity:
         return None
@@ -70,7 +71,7 @@ def gyro_unit_of(gyro: Floats, accel: Floats) -> Unit | None:
     turns, pushes = _some(gyro), _some(accel)
     if not len(turns) or not len(pushes):
         return None
-    fastest, turning, pushing = peak(turns), _spread(turns), _spread(pushes)
+    fastest, turning, pushing = peak(turns), spread_of(turns), spread_of(pushes)
     if fastest == 0:
         return units.RADIANS  # nought is the same in any unit
     if fastest > FASTEST_DEGREES or (is_whole(turns) and (fastest > 2000 or is_whole(pushes))):
@@ -122,5 +123,5 @@ def _some(values: Floats) -> Floats:
     return rows[np.isfinite(rows).all(axis=1)]
 
 
-def _spread(values: Floats) -> float:
-    return float(np.sqrt(values.var(axis=0).sum()))
+def spread_of(values: Floats) -> float:
+    return float(np.sqrt(_some(values).var(axis=0).sum()))

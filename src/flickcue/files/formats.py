@@ -14,7 +14,7 @@ START_CHARACTERS = 64 * 1024
 SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
-_FENCE = re.compile(r"\A\s*```\w*\n|\n```\s*\Z")  # pasted from a chat or a README
+_ABOVE_JSON = re.compile(r"(?:[ \t]*(?:```\w*|//.*|#.*)?\n)*")  # a comment, or the fence of a chat or a README
 
 
 def load_table(entry: Entry, options: Options) -> Table:
@@ -27,10 +27,8 @@ def load_table(entry: Entry, options: Options) -> Table:
             raise NoMotionError(f"{origin} is empty. Record or export it again.")
         if len(_CONTROL.findall(sample := start[:4000])) > len(sample) / 50:  # a board's boot noise is less
             raise FileError(f"{origin} is binary, not text. Export it as CSV from the program that wrote it.")
-        if is_json(start.lstrip("`json \n")):
-            table = json_table(
-                _FENCE.sub("", text) if "```" in (text := start + file.read()) else text, origin, options
-            )
+        if is_json(body := _ABOVE_JSON.sub(lambda above: "\n" * above[0].count("\n"), start, count=1)):
+            table = json_table((body + file.read()).rstrip("` \n"), origin, options)
         elif is_grt(start):
             table = grt_table(text_lines(text_blocks(start, file, origin)), origin, options)
         elif "@" in start and is_ts(start):

@@ -4,12 +4,15 @@ import json
 import unicodedata
 from pathlib import PurePosixPath
 
+from flickcue.files.assembly import Passage, Reading
 from flickcue.files.bundles import Bundle
 from flickcue.files.entries import Entry
 from flickcue.files.errors import FileError
 from flickcue.files.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Settings, read_manifest
 from flickcue.files.naming import Names, people_of
+from flickcue.files.options import Options
 from flickcue.files.reading import Place
+from flickcue.files.writing import read_as_written
 
 
 class Listings:
@@ -32,8 +35,15 @@ class Listings:
         if missing := self._order.keys() - {_key(bundle.entries[0].path) for bundle in place.bundles}:
             self.notes.append(f"{len(missing):,} of the exported files are not there, such as {min(missing)}.")
 
-    def lists(self, bundle: Bundle) -> bool:
-        """Whether `export` wrote it."""
+    def read(self, bundle: Bundle, options: Options) -> Reading:
+        """A file that `export` wrote is not tidied, split or reinterpreted, so that the set comes back the same."""
+        if self._is_exported(bundle):
+            with bundle.entries[0].text() as file:
+                if (recording := read_as_written(file)) is not None:
+                    return Reading(bundle.origin, "", {}, [Passage(recording, [("", slice(None))], "", "")])
+        return bundle.read(options)
+
+    def _is_exported(self, bundle: Bundle) -> bool:
         return _key(bundle.entries[0].path) in self._order
 
     def label_of(self, bundle: Bundle) -> str:
@@ -42,7 +52,11 @@ class Listings:
 
     def names_of(self, bundle: Bundle) -> Names | None:
         label = self.label_of(bundle)
-        return Names(label, *people_of(bundle.path.parent if self.lists(bundle) else bundle.path)) if label else None
+        return (
+            Names(label, *people_of(bundle.path.parent if self._is_exported(bundle) else bundle.path))
+            if label
+            else None
+        )
 
     def kind_of(self, bundle: Bundle) -> str:
         """The name of its folder, if that is one of the two that hold no gesture."""

@@ -49,8 +49,6 @@ def _manifest(fields: dict[str, Any]) -> Manifest:
     if fields["format"] > FORMAT_VERSION:
         raise SettingError(f"A newer flickcue wrote it (format {fields['format']}). Upgrade flickcue to import it.")
     chosen = Settings(**fields["settings"])
-    for value in (chosen.sensitivity, *chosen.gesture_sensitivity.values()):
-        settings.check_sensitivity(value)
-    settings.check_budget(chosen.false_triggers_per_hour)
+    settings.check(chosen.sensitivity, chosen.gesture_sensitivity, chosen.false_triggers_per_hour)
     gestures = {folder: str(name) for folder, name in fields["gestures"].items()}
     return Manifest(gestures, [str(name) for name in fields["files"]], chosen)

@@ -18,7 +18,6 @@ class Options:
     accel_unit: Unit | None = None
     gyro_unit: Unit | None = None
     rate: float | None = None
-    exact: bool = False  # the file is one of our own takes: nothing is tidied, split or left out
     # The units that the numbers showed in the files read so far, by column names. They settle a file that shows none.
     precedents: dict[tuple[str, ...], set[Unit]] = field(default_factory=dict)
 

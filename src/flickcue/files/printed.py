@@ -67,7 +67,7 @@ def value_of(text: str) -> float:
     try:
         return float(text)
     except ValueError:
-        value = number(text)
+        value = number(text, decimal_comma=True)
         return np.nan if value is None else value
 
 
@@ -82,7 +82,7 @@ def names_around(texts: tuple[str, ...]) -> tuple[str, ...]:
     labels = tuple(label.strip(_PUNCTUATION).rstrip("([").strip(_PUNCTUATION).lstrip(")], ") for label in labels[:-1])
     if labels and len(known := _WELL_KNOWN.get(labels[0].lower(), ())) == len(labels):
         return tuple(f"{labels[0]} {name}" for name in known)
-    names, units = _with_sensors(list(labels)), list(found_units[1:])
+    names, units = _with_sensors([_without_prefix(label) for label in labels]), list(found_units[1:])
     for at in range(2, len(names)):  # one unit after z is for x and y too
         if names[at][-1:] in ("z", "Z") and not any(units[at - 2 : at]):
             units[at - 2 : at] = [units[at]] * 2
@@ -96,6 +96,12 @@ def _unit_and_label(text: str) -> tuple[str, str]:
     if found and unit_named(found[1][:40]) and column_named(text.strip(_PUNCTUATION)).channel != "t":
         return found[1].strip("()[]"), found[2] or ""
     return (text.strip(), "") if unit_named(text[:40]) and text.strip().isalpha() else ("", text)
+
+
+def _without_prefix(label: str) -> str:
+    """A logger's "imu: ax" is ax, but "Accel: x" needs both words."""
+    name = re.split(r"[:\]>]", label)[-1].strip()
+    return name if column_named(name).role not in ("", "axis") else label
 
 
 def _with_sensors(labels: list[str]) -> list[str]:

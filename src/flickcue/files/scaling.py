@@ -7,9 +7,10 @@ from flickcue.files import evidence
 from flickcue.files.errors import FileError, quoted
 from flickcue.files.options import Options
 from flickcue.files.signals import Sensors, Signal
-from flickcue.files.units import METRES, RADIANS, G, Unit
+from flickcue.files.units import DEGREES, METRES, RADIANS, G, Unit
 
 HARDEST_PUSH = 6 * GRAVITY  # no hand keeps this up for half of a recording
+LEAST_TURN_PER_PUSH = 0.135  # rad/s per m/s² in a violent gesture; m/s² mistaken for g gives less
 FASTEST_SPIN = 80.0  # rad/s; past the range of any gyroscope that is worn
 
 
@@ -34,7 +35,7 @@ class _Scaler:
     def scale(self, role: str, signal: Signal) -> None:
         chosen = self.options.gyro_unit if role == "gyro" else self.options.accel_unit
         stated = next((column.unit for column in signal.columns if column.unit), None)
-        if stated and not chosen and not self.options.exact:
+        if stated and not chosen:
             self._check(signal, stated)
         unit = chosen or stated or (self._gyro_unit(signal) if role == "gyro" else self._accel_unit(signal))
         sign = -1 if signal.dialect.reversed and role != "gyro" else 1
@@ -54,7 +55,7 @@ class _Scaler:
             shown = None  # positions and magnetic fields are called x, y and z too
         if signal.role == "axis" and shown == METRES and pull.is_plainly_gravity and pull.size > 1.5 * GRAVITY:
             shown = None
-        if usual and not self._fits(signal, pull.size * usual.factor):
+        if usual and not self._fits(signal, usual, pull.size * usual.factor):
             usual = None
         if unit := self._settled(signal, shown, usual, "from gravity's size"):
             return unit
@@ -64,12 +65,15 @@ class _Scaler:
             "per g such as 16384/g."
         )
 
-    def _fits(self, signal: Signal, size: float) -> bool:
-        """Whether the dialect's unit gives a credible size. An unchanged sketch has large numbers for rotation too."""
+    def _fits(self, signal: Signal, usual: Unit, size: float) -> bool:
+        """Whether the dialect's unit gives a credible size and, for a sketch, a push in keeping with the turning."""
         if not signal.dialect.sketch:
             return size < HARDEST_PUSH
         gyro = self.sensors.gyro
-        return 0.6 * GRAVITY < size < HARDEST_PUSH and bool(gyro and evidence.peak(gyro.values) > evidence.FASTEST_TURN)
+        if not (gyro and 0.6 * GRAVITY < size < HARDEST_PUSH and evidence.peak(gyro.values) > evidence.FASTEST_TURN):
+            return False
+        turning, pushing = evidence.spread_of(gyro.values), evidence.spread_of(signal.values)
+        return usual != G or turning * DEGREES.factor > LEAST_TURN_PER_PUSH * pushing * G.factor
 
     def _gyro_unit(self, signal: Signal) -> Unit:
         usual, peak = signal.dialect.gyro, evidence.peak(signal.values)

@@ -44,7 +44,7 @@ class Signal:
     def present(self) -> Flags:
         """Per row: whether it has all three values."""
         finite = np.isfinite(self.values)
-        return np.ones(len(finite), bool) if finite.all() else finite.all(axis=1)
+        return np.ones(len(finite), bool) if finite.all() else finite[:, 0] & finite[:, 1] & finite[:, 2]
 
     def speaks_of(self, kind: str, subject: str) -> bool:
         return kind in self.columns[0].kinds or re.search(subject, self.table.subject.lower()) is not None

@@ -52,7 +52,7 @@ def table_of(origin: str, names: list[str], columns: Sequence[Sequence[Any]], op
         elif column.role == "time" and any(map(cells.is_time_of_day, raw[:20])):
             table.add(as_time_of_day(column), cells.times_of_day(raw))
         elif column.role:
-            values, unread = cells.numbers(raw)
+            values, unread = cells.numbers(raw, cells.has_decimal_commas(raw[:20]))
             if column.role != "time" and len(unread) > max(1, DAMAGE_ALLOWED * len(raw)):
                 raise FileError(f"{origin}: {not_a_number(str(raw[unread[0]]), column)}")
             table.add(column, values)

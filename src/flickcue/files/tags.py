@@ -1,6 +1,7 @@
 """The columns that say whose rows these are: label, take, user, session, device and sensor."""
 
 import re
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -65,14 +66,21 @@ def filled_down(cells: Cells) -> Cells:
 
 
 def _mended(labels: Cells) -> Cells:
-    """Fill in labels that stand only on a take's first row, as merged cells are saved, and a lone empty cell."""
+    """Fill in labels that stand only on a take's first row, as merged cells are saved, and mend slips of one row."""
     starts = np.append(0, changes(labels))
     lengths, named = np.diff(starts, append=len(labels)), labels[starts] != ""
     if named[0] and (lengths[named] == 1).all():
         return filled_down(labels)
-    lone = starts[1:-1][(lengths == 1)[1:-1] & ~named[1:-1] & (labels[starts[:-2]] == labels[starts[2:]])]
-    labels[lone] = labels[lone - 1]
+    for row in starts[lengths == 1].tolist():
+        before, after = labels[max(row - 1, 0)], labels[min(row + 1, len(labels) - 1)]
+        alike = [name for name in (before, after) if name != labels[row] and _letters(name) == _letters(labels[row])]
+        if alike or (before == after and not labels[row]):
+            labels[row] = alike[0] if alike else before
     return labels
+
+
+def _letters(label: str) -> str:
+    return re.sub(r"\W", "", unicodedata.normalize("NFKC", label).casefold()) or label
 
 
 def _part(table: Table, chosen: NDArray[np.bool_]) -> Table:

@@ -19,6 +19,7 @@ from flickcue.files.units import TIME_OF_DAY
 BLOCK_CHARACTERS = 1024**2
 HEAD_LINES = 1000  # the table must start within these
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # The Arduino serial monitor's "Show timestamp". It tells when a line arrived, so any clock of the board's comes first.
 _MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.:]\d{3}) -> ?|^", re.MULTILINE)
 _MONITOR_CLOCK = Column("serial monitor time", "time", unit=TIME_OF_DAY, words=("monitor",))
@@ -31,7 +32,7 @@ def text_blocks(start: str, file: TextIO, origin: str) -> Iterator[str]:
         for probe in range(0, len(block), MAX_MESSAGE_BYTES):  # a line past the limit lies across one of these
             if block.find("\n", probe) % (len(block) + 1) - block.rfind("\n", 0, probe) - 1 > MAX_MESSAGE_BYTES:
                 raise FileError(f"{origin} has a line of more than 1 MiB, the limit. Write one sample a line.")
-        yield block
+        yield _COLOUR.sub("", block) if "\x1b" in block else block
 
 
 def text_lines(blocks: Iterator[str]) -> Iterator[str]:

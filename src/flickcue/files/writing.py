@@ -1,7 +1,9 @@
 """Recordings as CSV files that read back exactly."""
 
+import warnings
 from os import PathLike
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 
@@ -19,10 +21,7 @@ def write_csv(path: str | PathLike[str], recording: Recording) -> None:
 
 
 def csv_header(recording: Recording) -> str:
-    names = [] if recording.rate_assumed else ["time (s)"]
-    names += [f"accel {axis} (m/s^2)" for axis in "xyz"]
-    names += [] if recording.gyro is None else [f"gyro {axis} (rad/s)" for axis in "xyz"]
-    return ",".join(names) + "\n"
+    return _header(not recording.rate_assumed, recording.gyro is not None)
 
 
 def csv_rows(recording: Recording) -> str:
@@ -30,3 +29,24 @@ def csv_rows(recording: Recording) -> str:
     parts = (None if recording.rate_assumed else recording.times, recording.accel, recording.gyro)
     rows = np.column_stack([part for part in parts if part is not None])
     return (",".join(["%r"] * rows.shape[1]) + "\n") * len(rows) % tuple(rows.ravel().tolist())
+
+
+def read_as_written(file: TextIO) -> Recording | None:
+    """The very recording that `write_csv` was given, blemishes and all; None if the file has since been reshaped."""
+    header = file.readline(200)
+    clock, gyro = "time" in header, "gyro" in header
+    if header != _header(clock, gyro):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about a file without rows
+            rows = np.loadtxt(file, delimiter=",", ndmin=2)
+    except ValueError:
+        return None
+    if rows.shape[1] != header.count(",") + 1:
+        return None
+    return Recording(rows[:, clock : clock + 3], rows[:, -3:] if gyro else None, rows[:, 0] if clock else None)
+
+
+def _header(clock: bool, gyro: bool) -> str:
+    names = ["time (s)"] * clock + [f"accel {axis} (m/s^2)" for axis in "xyz"]
+    return ",".join(names + [f"gyro {axis} (rad/s)" for axis in "xyz"] * gyro) + "\n"

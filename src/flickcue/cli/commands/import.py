@@ -1,16 +1,13 @@
 """flickcue import"""
 
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument
 
 from flickcue.cli import options
-from flickcue.cli.output import counted, result, say
+from flickcue.cli.output import counted, progress, result, say
 
 if TYPE_CHECKING:
     from flickcue.files import Collection
@@ -21,13 +18,8 @@ LISTED_GESTURES = 30
 
 def command(
     path: Annotated[Path, Argument(metavar="PATH", help="A folder, a zip or one labelled file.")],
-    everyday: Annotated[
-        list[str] | None,
-        Option("--everyday", metavar="CLASS", help="Take this class as ordinary movement. May be repeated."),
-    ] = None,
-    labels: Annotated[
-        str | None, Option("--labels", metavar="folder|file", help="Which name is the gesture, if both could be.")
-    ] = None,
+    everyday: options.Everyday = None,
+    labels: options.Labels = None,
     columns: options.Columns = None,
     accel_unit: options.AccelUnit = None,
     gyro_unit: options.GyroUnit = None,
@@ -39,9 +31,7 @@ def command(
     from flickcue.files import read_collection
     from flickcue.store import GestureSet
 
-    if labels not in (None, "folder", "file"):
-        raise BadParameter("Choose folder or file.", param_hint="--labels")
-    with _progress_bar() as progress:
+    with progress("files") as report:
         collection = read_collection(
             path,
             columns=columns,
@@ -49,9 +39,9 @@ def command(
             gyro_unit=gyro_unit,
             rate=rate,
             everyday=everyday or (),
-            labels=cast(Literal["folder", "file"] | None, labels),
+            labels=labels,
             teachable=True,
-            progress=progress,
+            progress=report,
         )
     gesture_set = GestureSet(set_path)
     takes = [item.recording for item in collection.items]
@@ -59,25 +49,6 @@ def command(
         takes, collection.everyday, f"import {path}", nothing=collection.nothing, **_settings(collection, gesture_set)
     )
     _report(collection, added, set_path, as_json)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal; in a log, a line now and then."""
-    if not sys.stderr.isatty():
-        yield _progress_line
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
-
-    with Progress("Reading", BarColumn(), MofNCompleteColumn(), console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _progress_line(done: int, total: int) -> None:
-    if total > 1 and (done == total or done % 500 == 0):
-        say(f"Read {done:,} of {total:,}.")
 
 
 def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, Any]:
