@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,13 @@ def test_evaluate_prints_a_table_shows_progress_and_saves_a_report(cli, folder, 
     done = cli("evaluate", folder, "--takes", "1,2", "--repeats", 1)
     assert "within-user: % right (95% interval)" in done.stdout
     assert "6 of 6 episodes" in done.stderr
-    assert sorted(path.name for path in (tmp_path / "evaluation").iterdir()) == ["report.html", "results.json"]
+    assert sorted(path.name for path in (tmp_path / "evaluation").iterdir()) == ["flickcue-results.json", "report.html"]
+
+
+def test_a_report_inside_the_collection_does_not_spoil_it(cli, folder, tmp_path):
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    cli("evaluate", ".", "--method", "cluster", "--takes", 1, "--repeats", 1)
+    assert len(read_collection(tmp_path).items) == 54
 
 
 def test_evaluate_gives_the_librarys_results(cli, folder):
@@ -37,6 +44,7 @@ def test_evaluate_gives_the_librarys_results(cli, folder):
     [
         (["--takes", "two"], 2, "such as 1,2,5"),
         (["--method", "hhm"], 1, "Did you mean 'hmm'"),
+        (["--method", "default:sensitivity=high"], 1, "Only numbers"),
         (["--out", "taken/report"], 1, "Cannot save into"),
     ],
 )

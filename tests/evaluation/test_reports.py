@@ -18,7 +18,7 @@ def test_the_report_opens_alone_in_a_browser_and_names_stay_text(collection, tmp
     ]
     evaluation = evaluate(Collection(items), ["hmm", "cluster"], takes=[1, 2], repeats=2)
     report = save_evaluation(evaluation, tmp_path / "new" / "folder", AWKWARD)
-    assert json.loads(report.with_name("results.json").read_text())["results"] == evaluation.results()
+    assert json.loads(report.with_name("flickcue-results.json").read_text())["results"] == evaluation.results()
     with sync_playwright() as playwright:
         page, requests = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
         page.on("request", lambda request: requests.append(request.url))

@@ -54,7 +54,11 @@ def untaught(method: str) -> GestureClassifier:
     if name == DEFAULT:
         from flickcue.core.recognizer import Recognizer
 
-        return Recognizer().set_params(**settings)
+        default = Recognizer().set_params(**settings)
+        for setting, value in settings.items():
+            if not isinstance(value, int | float) or setting == "gesture_sensitivity":
+                raise SettingError("Only numbers for sensitivity and false_triggers_per_hour can follow default:.")
+        return default
     model = METHODS[name]().set_params(**settings)
     model.check_settings()
     return model

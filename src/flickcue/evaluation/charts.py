@@ -44,8 +44,8 @@ def chart(series: Series, varied: str, title: str = "", logarithmic: bool = Fals
             _dots(axes, series, settings)
         else:
             _curves(axes, series, sorted(settings), varied, logarithmic)
-        axes.set_title(title, loc="left", fontsize=10)
-        figure.legend(loc="outside right center", frameon=False)
+        axes.set_title(title, loc="left", fontsize=10, pad=10)
+        figure.legend(loc="outside right center", frameon=False, borderpad=1.2)
         figure.savefig(svg := StringIO(), format="svg", metadata={"Date": None})
     return svg.getvalue()
 

@@ -1,4 +1,4 @@
-"""What `evaluate` and `reproduce` leave in a folder: results.json and report.html."""
+"""What `evaluate` and `reproduce` leave in a folder: report.html, and the same as JSON."""
 
 import json
 from importlib.metadata import version
@@ -14,6 +14,8 @@ from flickcue.evaluation.page import page, picture, section
 from flickcue.evaluation.reproduction import Reproduction
 from flickcue.evaluation.results import Evaluation
 from flickcue.evaluation.tables import accuracy_table, experiment_table, spotting_table
+
+RESULTS = "flickcue-results.json"  # readers pass over this name, so it may lie inside a collection
 
 
 def save_evaluation(evaluation: Evaluation, folder: str | PathLike[str], name: str = "a collection") -> Path:
@@ -48,9 +50,8 @@ def save_reproduction(reproduction: Reproduction, folder: str | PathLike[str], n
         for each in reproduction.experiments
     ]
     summary = f"After Mäntyjärvi et al. 2004 and Hiesey et al. 2011, with seed {reproduction.seed}."
-    summary += " A simulated hand is steadier than a real one: these figures say nothing about people." * (
-        reproduction.simulated
-    )
+    if reproduction.simulated:
+        summary += " No person made these gestures, so the figures do not show how the methods do on real ones."
     record = {
         "collection": {"name": name, "simulated": reproduction.simulated},
         "settings": {"seed": reproduction.seed},
@@ -87,6 +88,6 @@ def _plot(reproduction: Reproduction, experiment: Experiment) -> str:
 def _save(folder: Path, record: dict[str, Any], html: str) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     text = json.dumps({"flickcue": version("flickcue"), **record}, indent=1)
-    (folder / "results.json").write_text(text + "\n", encoding="utf-8")
+    (folder / RESULTS).write_text(text + "\n", encoding="utf-8")
     (folder / "report.html").write_text(html, encoding="utf-8", errors="replace")
     return folder / "report.html"

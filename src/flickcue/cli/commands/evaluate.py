@@ -2,17 +2,15 @@
 
 import csv
 import re
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from flickcue.cli.options import AccelUnit, Columns, GyroUnit, Json, Rate
-from flickcue.cli.output import result, say
+from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
+from flickcue.cli.output import progress, result, say
 from flickcue.core.errors import SettingError
 
 if TYPE_CHECKING:
@@ -22,11 +20,7 @@ Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures,
 Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]
 Jobs = Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")]
 Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")]
-Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and results.json.")]
-Everyday = Annotated[list[str] | None, Option(metavar="CLASS", help="Take this class as ordinary movement.")]
-Labels = Annotated[str | None, Option(metavar="folder|file", help="Which name is the gesture, if both could be.")]
-
-SECONDS_BETWEEN_LINES = 5
+Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and flickcue-results.json.")]
 
 
 def command(
@@ -94,7 +88,7 @@ def command(
             progress=report,
         )
     show(evaluation.notes, evaluation_tables(evaluation), evaluation.results(), as_json)
-    say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with results.json beside it.")
+    say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with flickcue-results.json beside it.")
 
 
 def read(path: Path, everyday: list[str] | None, **options: Any) -> "Collection":
@@ -127,28 +121,6 @@ def show(notes: Sequence[str], tables: Sequence[object], records: Sequence[dict[
             result("", record, as_json)
     else:
         print("", *tables, sep="\n", flush=True)
-
-
-@contextmanager
-def progress(things: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, and a line now and then in a log."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console, due = Console(stderr=True), time.monotonic() + SECONDS_BETWEEN_LINES
-
-    def line(done: int, total: int) -> None:
-        nonlocal due
-        if done == total or time.monotonic() >= due:
-            due = time.monotonic() + SECONDS_BETWEEN_LINES
-            say(f"{done:,} of {total:,} {things}")
-
-    if not console.is_terminal:
-        yield line
-        return
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True) as bar:
-        task = bar.add_task(things.capitalize(), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def _methods(texts: list[str]) -> list[str]:

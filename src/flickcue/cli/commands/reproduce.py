@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from flickcue.cli.commands import evaluate
-from flickcue.cli.options import AccelUnit, Columns, GyroUnit, Json, Rate
-from flickcue.cli.output import say
+from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
+from flickcue.cli.output import progress, say
 
 
 def command(
@@ -24,8 +24,8 @@ def command(
     jobs: evaluate.Jobs = 1,
     dask: evaluate.Dask = None,
     out: evaluate.Out = Path("reproduction"),
-    everyday: evaluate.Everyday = None,
-    labels: evaluate.Labels = None,
+    everyday: Everyday = None,
+    labels: Labels = None,
     columns: Columns = None,
     accel_unit: AccelUnit = None,
     gyro_unit: GyroUnit = None,
@@ -44,7 +44,7 @@ def command(
     else:
         units = {"accel_unit": accel_unit, "gyro_unit": gyro_unit}
         collection = evaluate.read(path, everyday, labels=labels, columns=columns, rate=rate, **units)
-    with evaluate.progress("episodes") as report:
+    with progress("episodes") as report:
         reproduction = reproduce(
             collection,
             PAPERS if paper is None else [paper],
@@ -60,4 +60,4 @@ def command(
     tables = [experiment_table(reproduction, experiment) for experiment in reproduction.experiments]
     evaluate.show(reproduction.notes, tables, reproduction.results(), as_json)
     saved = save_reproduction(reproduction, out, path.resolve().name if path else "")
-    say(f"Saved {saved}, with results.json and the plots beside it.")
+    say(f"Saved {saved}, with flickcue-results.json and the plots beside it.")
