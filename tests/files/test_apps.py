@@ -69,6 +69,10 @@ def test_one_sensor_logger_file_heeds_the_metadata_beside_it(save, m):
     m.check(read(save(logger_file(m, -m.in_g), "AccelerometerUncalibrated.csv")), gyro=False)
 
 
+def test_a_renamed_sensor_logger_file_in_g(parse, m):
+    m.check(parse(logger_file(m, m.in_g), "circle.csv"), gyro=False)
+
+
 def test_sensor_logger_json(parse, m):
     sensors = {"Accelerometer": m.a - m.a[0], "TotalAcceleration": -m.a, "Gyroscope": m.g, "Magnetometer": m.a}
     rows = [

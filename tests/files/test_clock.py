@@ -86,6 +86,14 @@ def test_an_ambiguous_step_is_refused_until_settled(step, timed, m):
     assert timed(stamps, columns="t(ms),ax,ay,az")[0].rate == pytest.approx(1000 / step)
 
 
+def test_a_temperature_called_t_is_no_clock(timed, m):
+    m.check(timed(np.round(25 + m.t / 8, 2), "T"), gyro=False, clock=False)
+
+
+def test_a_date_alone_is_no_clock(timed, m):
+    m.check(timed("04.03.2024", "date"), gyro=False, clock=False)
+
+
 def test_shuffled_times_are_refused(timed, m):
     with pytest.raises(FlickcueError, match="back and forth"):
         timed(np.random.default_rng(0).permutation(m.t))

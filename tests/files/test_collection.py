@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from flickcue import FlickcueError, read
-from flickcue.files import read_collection
+from flickcue.files import read_collection, write_csv
+from flickcue.simulate import Person
 
 HEADER = "t,ax,ay,az"
 
@@ -129,6 +130,26 @@ def test_a_stream_has_its_events(between, save, m):
     assert stream.events[0][1:] == pytest.approx((span, span + m.t[-1]))
     assert len(collection.everyday) == 2 * bool(between)
     assert len(read(path)) == (4 if between else 1)
+
+
+def test_for_teaching_a_recording_of_repeats_is_cut(tmp_path):
+    write_csv(tmp_path / "play.csv", Person(seed=0).stream(["play"] * 4)[0])
+    assert named(read_collection(tmp_path, teachable=True)) == [("play", "", "")] * 4
+    assert len(read_collection(tmp_path).items) == 1
+
+
+def test_too_many_files_are_refused_unread(save, tmp_path, monkeypatch):
+    monkeypatch.setattr("flickcue.files.collection.MAX_TAKES", 1)
+    for name in ("up/1.csv", "up/2.csv"):
+        save("", name)
+    with pytest.raises(FlickcueError, match="the limit is 1"):
+        read_collection(tmp_path, teachable=True)
+
+
+def test_an_export_is_named_by_its_folder_but_not_by_a_date(save, m):
+    assert named(read_collection(save(m.csv(), "wave_2/Raw Data.csv").parent)) == [("wave", "", "")]
+    with pytest.raises(FlickcueError, match="Nothing says"):
+        read_collection(save(m.csv(), "2023-11-24_07-25-54/Raw Data.csv").parent)
 
 
 def test_an_unknown_everyday_class_is_an_error(save, tmp_path, m):

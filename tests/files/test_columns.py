@@ -33,6 +33,7 @@ from flickcue.files.units import chosen_unit, unit_named
         ("GRAVITY X (m/s²)", "gravity", 0, "m/s²"),
         ("gx (m/s2)", "gravity", 0, "m/s²"),
         ("gy", "gyro", 1, None),
+        ("rotationRate.beta", "gyro", 1, None),
         ("GyX", "gyro", 0, None),
         ("wz", "gyro", 2, None),
         ("left_gx_dps", "gyro", 0, "deg/s"),

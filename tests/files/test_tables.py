@@ -107,6 +107,14 @@ def test_two_sensors_of_a_kind_are_chosen_by_name(parse, m):
     m.check(parse(text, columns="t,right_ax,right_ay,right_az"), gyro=False)
 
 
+def test_a_sensor_with_a_plain_name_beats_a_derived_one(parse, m):
+    m.check(parse("t,earth_ax,earth_ay,earth_az,ax,ay,az\n" + m.rows(m.t, -m.a, m.a)), gyro=False)
+
+
+def test_what_may_be_a_gyroscope_is_not_dropped_in_silence(parse, m):
+    assert "'rx,ry,rz' was left out" in m.check(parse("t,ax,ay,az,rx,ry,rz\n" + m.rows(m.t, m.a, m.g)), gyro=False)
+
+
 def test_a_file_without_a_header_needs_columns(parse, m):
     text = m.rows(m.t, m.a, "21.5", m.g)
     with pytest.raises(FlickcueError, match=r"8 columns.*--columns"):
@@ -133,6 +141,10 @@ def test_a_damaged_line_is_left_out_and_named(line, parse, m):
     assert "line 21" in m.check(parse(with_line(m.csv(), 21, line)))
 
 
+def test_rows_above_the_header_are_not_dropped_in_silence(parse, m):
+    assert "rows above the header" in m.check(parse(m.rows(m.t, m.a, m.g) + m.csv()))
+
+
 def test_a_missing_gyroscope_value_is_filled_in_by_time(parse, m):
     gyro = m.g.copy()
     gyro[10] = np.nan
@@ -145,6 +157,7 @@ def test_a_missing_gyroscope_value_is_filled_in_by_time(parse, m):
         (lambda text: re.sub(r"-([\d.]+)", r"(\1)", text), r"line \d+.*is not a number"),
         (lambda text: text.replace(".", ","), "Commas seem to mark both"),
         (lambda text: text.split("\n")[0], "no rows"),
+        (lambda text: re.sub(r"-[\d.]+", "FFFFFE64", text), "hexadecimal"),
         (lambda text: "", "is empty"),
         (lambda text: "Dear diary", "no rows of three or more numbers"),
         (lambda text: bytes(range(256)) * 9, "binary"),

@@ -29,7 +29,7 @@ def progress(things: str) -> Iterator[Callable[[int, int], None]]:
 
     def line(done: int, total: int) -> None:
         nonlocal due
-        if done == total or time.monotonic() >= due:
+        if done == total > 1 or time.monotonic() >= due:
             due = time.monotonic() + SECONDS_BETWEEN_LINES
             say(f"{done:,} of {total:,} {things}")
 

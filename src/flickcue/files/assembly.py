@@ -206,7 +206,7 @@ class _Assembly:
             notes.append("The sign of acceleration was turned: this device reads -1 g when face up.")
         if self.sensors.gravity:
             notes.append("Gravity was logged apart, and was added back.")
-        elif accel.role == "linear":
+        elif accel.role == "linear" and not _shows_gravity(accel.values):
             notes.append("This acceleration has no gravity in it.")
         if clock and not clock.column.unit:
             notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}.")
@@ -232,6 +232,11 @@ def _uncopied(accel: Floats, gyro: Floats | None, times: Floats | None, rate: fl
     recording.accel, recording.gyro = accel, gyro
     recording.times = np.arange(len(accel)) / recording.rate if times is None else times
     return recording
+
+
+def _shows_gravity(accel: Floats) -> bool:
+    pull = pull_of(accel)
+    return pull.is_gravity and pull.size > 0.85 * GRAVITY
 
 
 def _holds_gravity(accel: Signal, gravity: Signal) -> bool:

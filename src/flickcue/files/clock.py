@@ -33,6 +33,7 @@ class Clock(NamedTuple):
 def clock_of(table: Table, sensor: Column, dialect: Dialect, joining: bool, has_rate: bool) -> Clock | None:
     """The best clock for `sensor`. When `joining` files, time since the start of each is the last resort."""
     places = [at for at, column in enumerate(table.columns) if column.role == "time"]
+    places = [at for at in places if not _is_temperature(table.columns[at], table.values[at])]
     places.sort(key=lambda at: _rank(table, at, sensor, dialect, joining))
     running = [at for at in places if _runs(table.values[at])]
     clocks = [clock for at in running if (clock := _clock(table.columns[at], table.values[at], dialect))]
@@ -90,6 +91,13 @@ def _rank(table: Table, at: int, sensor: Column, dialect: Dialect, joining: bool
         twins[0],
         place - at if at < place else at,  # of several called the same, the last before the sensor's columns
     )
+
+
+def _is_temperature(column: Column, values: Floats) -> bool:
+    """A bare T may be that: near room temperature, and hardly changing."""
+    if column.name.lower() != "t" or not len(known := _known(values)) or not 10 < known.min() <= known.max() < 60:
+        return False
+    return bool(np.ptp(known) < 3 and (_is_coarse(known) or not _runs(known)))
 
 
 def _known(stamps: Floats) -> Floats:

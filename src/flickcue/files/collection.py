@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flickcue.core.errors import FlickcueError, SettingError, suggestion
+from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
 from flickcue.files.assembly import Passage, Reading
@@ -19,6 +20,7 @@ from flickcue.files.naming import Labels, Names, names_of, people_of
 from flickcue.files.options import Options
 from flickcue.files.reading import Place, opened
 
+LONG_TAKE_SECONDS = 5.0
 SOUNDS_ORDINARY = {"idle", "still", "rest", "none", "nothing", "noise", "negative", "background", "unknown", "other"}
 
 
@@ -73,7 +75,7 @@ def read_collection(
 
     everyday: classes to take as ordinary movement, in any letter case.
     labels: whether the "folder" or the "file" name is the gesture, for files without labels in them.
-    teachable: count a take that cannot be taught as a fault too.
+    teachable: cut a long recording into its repeats, and count a take that cannot be taught as a fault.
     progress: called with the number of files done and their total.
     """
     if labels not in (None, "folder", "file"):
@@ -81,6 +83,8 @@ def read_collection(
     options = Options.checked(columns, accel_unit, gyro_unit, rate)
     with opened(Path(path)) as place:
         listings = Listings(place)
+        if teachable and not everyday and (files := sum(map(listings.is_take, place.bundles))) > MAX_TAKES:
+            raise FileError(f"{path} has {files:,} files of takes; the limit is {MAX_TAKES:,}. Import a part of it.")
         found = place.read(lambda bundle: listings.read(bundle, options), progress)
         sorter = _Sorter(place, [everyday] if isinstance(everyday, str) else list(everyday), teachable)
         sorter.sort(found, listings, labels)
@@ -109,7 +113,7 @@ class _Sorter:
         for bundle, reading in found:
             named = by_path.get(id(bundle)) or listings.names_of(bundle) or Names("", *people_of(bundle.path))
             if reading.labelled or named.label:
-                self._add_reading(reading, named, listings.kind_of(bundle))
+                self._add_reading(reading, named, listings.kind_of(bundle), listings.is_exported(bundle))
             else:
                 self._refuse(
                     f"Nothing says which gesture {reading.origin} shows. Put it in a folder named after the gesture, "
@@ -126,7 +130,7 @@ class _Sorter:
             raise SettingError(f"{self.place.path} has no class called {name!r}. {suggestion(name, self.classes)}")
         return self.collection
 
-    def _add_reading(self, reading: Reading, named: Names, kind: str) -> None:
+    def _add_reading(self, reading: Reading, named: Names, kind: str, exported: bool) -> None:
         if kind in (EVERYDAY_FOLDER, NOTHING_FOLDER):
             kept = self.collection.everyday if kind == EVERYDAY_FOLDER else self.collection.nothing
             kept += [passage.recording for passage in reading.passages]
@@ -137,11 +141,23 @@ class _Sorter:
         if blank := sum(not any(label for label, _ in passage.runs) for passage in passages):
             self.collection.notes.append(f"{reading.origin}: recordings without a label were left out ({blank:,}).")
         takes = [(take, passage) for passage in passages for take in passage.takes()]
+        if self.teachable and len(takes) == 1 and not (exported or reading.labelled):
+            takes = [(take, passages[0]) for take in self._repeats(takes[0][0], reading.origin)]
         for number, (take, passage) in enumerate(takes, 1):
             origin = f"{reading.origin}, take {number}" if len(takes) > 1 else reading.origin
             self._add_take(Item(take, passage.user or named.user, passage.session or named.session, origin))
         for passage in passages:
             self._add_stream(passage, named, reading.origin)
+
+    def _repeats(self, recording: Recording, origin: str) -> list[Recording]:
+        """As `teach` has it: a long recording in which one movement is made again and again is that many takes."""
+        if recording.duration < LONG_TAKE_SECONDS or _folded(str(recording.label)) in self.everyday:
+            return [recording]
+        from flickcue.core.cutting import repeats
+
+        if takes := repeats(recording)[0]:
+            self.collection.notes.append(f"{origin} was cut at its pauses, into {len(takes):,}.")
+        return [take.labelled(recording.label) for take in takes] or [recording]
 
     def _add_take(self, item: Item) -> None:
         label = str(item.recording.label)

@@ -42,8 +42,8 @@ class Column(NamedTuple):
 
 _VOCABULARY = {
     "accel": "acc accl acce accel accele acceleration accelerations accelerometer accelerometre accelero "
-    "acel aceleracion aceleracao acelerometro accelerazione accelerometro beschleunigung versnelling gforce "
-    "ускорение акселерометр 加速度 加速度计 가속도",
+    "acel aceleracion aceleracao acelerometro accelerazione accelerometro beschleunigung versnelling "
+    "gforce ускорение акселерометр 加速度 加速度计 가속도",
     "gyro": "gyr gyro gyros gyroscope gyroskop gyroscoop giro giroscopio omega ω rate rotationrate rotrate drehrate "
     "angularvelocity angularvel angularrate angularspeed angvel angrate rotationalvelocity "
     "winkelgeschwindigkeit гироскоп 角速度 陀螺仪 ジャイロ 자이로",
@@ -57,8 +57,8 @@ _VOCABULARY = {
     "decoy": "mag magn magnet magnetic magnetometer compass angle angles ang angular euler orientation attitude "
     "quat quaternion pos position vel velocity speed location gps heading bias offset drift accuracy error err cov "
     "covariance mean avg std var min max jerk delta diff interval duration period zone timezone",
-    "filler": "axis vector value values val data sensor imu motion cal calibrated since start reboot boot in of logging "
-    "sample fine chip device system host utc local relative rel seconds field header",
+    "filler": "axis vector value values val data sensor imu motion cal calibrated since start reboot boot in of "
+    "logging sample fine chip device system host utc local relative rel seconds field header",
 }
 _KIND_OF = {word: kind for kind, words in _VOCABULARY.items() for word in words.split()}
 _JOINABLE = sorted((word for word in _KIND_OF if len(word) > 2 or not word.isascii()), key=len, reverse=True)
@@ -84,6 +84,8 @@ def column_named(name: str) -> Column:
     if role := _tag(text):
         return Column(name, role)
     parts = _words(text)
+    if "rotationrate" in parts:  # a browser's
+        parts = [{"alpha": "x", "beta": "y", "gamma": "z"}.get(part, part) for part in parts]
     axes = [part for part in parts if part in ("x", "y", "z")]
     words = tuple(part for part in parts if part not in axes)
     kinds = {_KIND_OF.get(word, "unknown") for word in words}

@@ -3,8 +3,7 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -19,9 +18,13 @@ from flickcue.files.subjects import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
 from flickcue.files.units import SECONDS, TIME_OF_DAY
 
+Found = dict[int, Cells] | None  # columns by their place in the file
+
 BULK_CHARACTERS = 50_000  # a shorter block is read sooner than pyarrow is loaded
+MOST_ROWS_RESERVED = 2_000_000
 THREADS = min(4, os.cpu_count() or 1)
 
+_DAY = re.compile(r"\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?")
 _MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
 
 
@@ -50,17 +53,26 @@ def read_rows(
     start = (first := next(blocks))[:BULK_CHARACTERS]
     shortest = 2 * len(layout.names)
     expected_rows = int(1.05 * size / max(len(start) / (start.count("\n") + 1), shortest))
-    reader = _Reader(layout, columns, origin, expected_rows)
+    reader = _Reader(layout, columns, origin, min(expected_rows, MOST_ROWS_RESERVED))
     reader.add(first, reader.regular(first))
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[tuple[str, Future[dict[int, Cells] | None]]] = deque()
-        for block in chain(blocks, [""]):
-            if block:
-                ahead.append((block, pool.submit(reader.regular, block)))
-            while len(ahead) > (THREADS if block else 0):
-                text, parsed = ahead.popleft()
-                reader.add(text, parsed.result())
+    if second := next(blocks, ""):
+        for block, found in _in_threads(reader.regular, chain([second], blocks)):
+            reader.add(block, found)
     return reader.finish()
+
+
+def _in_threads(parse: Callable[[str], Found], blocks: Iterator[str]) -> Iterator[tuple[str, Found]]:
+    """Each block with its result, in order, holding only a few at a time."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead: deque[tuple[str, Future[Found]]] = deque()
+        for block in blocks:
+            ahead.append((block, pool.submit(parse, block)))
+            if len(ahead) > THREADS:
+                oldest, parsed = ahead.popleft()
+                yield oldest, parsed.result()
+        yield from ((block, parsed.result()) for block, parsed in ahead)
 
 
 def _has_commas(rows: list[list[str]]) -> bool:
@@ -70,7 +82,11 @@ def _has_commas(rows: list[list[str]]) -> bool:
 class _Reader:
     def __init__(self, layout: Layout, columns: list[Column], origin: str, expected_rows: int) -> None:
         self.layout, self.origin = layout, origin
-        self.wanted = {at: self._by_sample(at, column) for at, column in enumerate(columns) if column.role}
+        self.wanted = {
+            at: self._by_sample(at, column)
+            for at, column in enumerate(columns)
+            if column.role and not self._is_day(at, column)
+        }
         self.sensors = [at for at, column in self.wanted.items() if column.axis is not None]
         self.decimal_comma = cells.has_decimal_commas(chain(*layout.sample), otherwise=_has_commas(layout.sample))
         self.narrowest = self._narrowest()
@@ -81,7 +97,7 @@ class _Reader:
         self.damaged = 0
         self.first_fault: Fault | None = None
 
-    def regular(self, block: str) -> dict[int, Cells] | None:
+    def regular(self, block: str) -> Found:
         """The columns of a long block, if pyarrow finds it regular. This changes nothing, so any thread may ask."""
         if not self._is_bulky(block):
             return None
@@ -89,7 +105,7 @@ class _Reader:
 
         return regular_columns(block, self.layout, self.wanted, self.decimal_comma)
 
-    def add(self, block: str, found: dict[int, Cells] | None) -> None:
+    def add(self, block: str, found: Found) -> None:
         """A block that was not found regular is halved, to keep the slow way to the lines around the blemish."""
         if found:
             self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
@@ -115,6 +131,10 @@ class _Reader:
 
     def _is_bulky(self, block: str) -> bool:
         return len(block) >= BULK_CHARACTERS and self.layout.separator != LOOSE_COMMA
+
+    def _is_day(self, at: int, column: Column) -> bool:
+        """A date without a time of day is no clock."""
+        return column.role == "time" and any(_DAY.fullmatch(row[at].strip()) for row in self._reaching(at))
 
     def _by_sample(self, at: int, column: Column) -> Column:
         stamped = column.role == "time" and any(cells.is_time_of_day(row[at]) for row in self._reaching(at))

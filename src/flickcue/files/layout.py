@@ -86,6 +86,13 @@ def unnamed_layout(lines: list[str]) -> Layout | None:
     return Layout(separator, [""] * width, start, start, rows)
 
 
+def rows_above(lines: list[str], layout: Layout) -> int:
+    """How many lines of the preamble look like rows of the table, as when a board was reset during the log."""
+    return sum(
+        _is_row(line) and len(split(line, layout.separator)) == len(layout.names) for line in lines[: layout.header]
+    )
+
+
 def _is_row(line: str) -> bool:
     return len(_NUMBER_START.findall(line)) >= 3 and not line.lstrip().startswith(_COMMENT)
 

@@ -37,13 +37,13 @@ class Listings:
 
     def read(self, bundle: Bundle, options: Options) -> Reading:
         """A file that `export` wrote is not tidied, split or reinterpreted, so that the set comes back the same."""
-        if self._is_exported(bundle):
+        if self.is_exported(bundle):
             with bundle.entries[0].text() as file:
                 if (recording := read_as_written(file)) is not None:
                     return Reading(bundle.origin, "", {}, [Passage(recording, [("", slice(None))], "", "")])
         return bundle.read(options)
 
-    def _is_exported(self, bundle: Bundle) -> bool:
+    def is_exported(self, bundle: Bundle) -> bool:
         return _key(bundle.entries[0].path) in self._order
 
     def label_of(self, bundle: Bundle) -> str:
@@ -52,11 +52,11 @@ class Listings:
 
     def names_of(self, bundle: Bundle) -> Names | None:
         label = self.label_of(bundle)
-        return (
-            Names(label, *people_of(bundle.path.parent if self._is_exported(bundle) else bundle.path))
-            if label
-            else None
-        )
+        path = bundle.path.parent if self.is_exported(bundle) else bundle.path  # its folder is no user's
+        return Names(label, *people_of(path)) if label else None
+
+    def is_take(self, bundle: Bundle) -> bool:
+        return not (bundle.optional or self.kind_of(bundle))
 
     def kind_of(self, bundle: Bundle) -> str:
         """The name of its folder, if that is one of the two that hold no gesture."""

@@ -98,7 +98,8 @@ def _people(folders: list[str], name: str) -> tuple[str, str]:
 
 def _root_label(root: str, name: str) -> str:
     """take1.csv is a take of its folder's gesture, but 1.csv may be that or the gesture 1."""
-    return "" if name.isdigit() or root.lower() in _SPLITS or _SAYS_NOTHING.fullmatch(root) else root
+    says_nothing = root.lower() in _SPLITS or _SAYS_NOTHING.fullmatch(_without_counters(_without_details(root)))
+    return "" if name.isdigit() or says_nothing else root if name else _labels_in_names([root], False)[0]
 
 
 def _labels_in_names(names: list[str], keep_numbers: bool) -> list[str]:

@@ -15,6 +15,8 @@ from flickcue.files.options import Options
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import unit_named
 
+LONGEST_ROW = 20_000  # characters; a longer line is not one sample
+
 # Not the digits of MPU6050 or m/s^2. A comma is a decimal mark only where it cannot be part of a list.
 NUMBER = re.compile(r"(?<![\w^.])([+−-]?(?:(?<!\d,)\d+,\d+(?![,.]?\d)|\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
 _PUNCTUATION = " \t,;|:=<>{}\"'"
@@ -42,7 +44,7 @@ def read_printed(lines: Iterable[str], names: list[str], origin: str, options: O
     seen, marks = set(names), 0
     width = max((int(name) for name in names if name.isdecimal() and len(name) < 6), default=0)  # of unnamed numbers
     for at, line in enumerate(lines):
-        pieces = NUMBER.split(line)
+        pieces = NUMBER.split(line[:LONGEST_ROW])
         named = names_around(tuple(pieces[::2]))
         if not places.keys() >= set(named) or not named or (named[-1].isdigit() and len(named) < width):
             marks += ends_a_take(line)

@@ -46,16 +46,11 @@ class _Scaler:
 
     def _accel_unit(self, signal: Signal) -> Unit:
         pull, usual = evidence.pull_of(signal.values), signal.dialect.accel
-        shown = evidence.accel_unit_of(signal.values)
+        shown = _shown_by(signal, pull)
         if "gravity" in self.units and not usual and (signal.role == "linear" or not pull.is_gravity):
             return self._noted(signal, self.units["gravity"], "like the gravity beside it")
-        if signal.role == "linear" and shown != METRES:
-            shown = None  # without gravity, 1 may as well be m/s² as g
-        if signal.role == "axis" and not (pull.is_plainly_gravity or (pull.is_gravity and shown in (G, METRES))):
-            shown = None  # positions and magnetic fields are called x, y and z too
-        if signal.role == "axis" and shown == METRES and pull.is_plainly_gravity and pull.size > 1.5 * GRAVITY:
-            shown = None
-        if usual and not self._fits(signal, usual, pull.size * usual.factor):
+        renamed = signal.role == "axis" and shown == G and pull.one_sided > 0.8  # an app's file, of any of its sensors
+        if usual and usual != shown and (renamed or not self._fits(signal, usual, pull.size * usual.factor)):
             usual = None
         if unit := self._settled(signal, shown, usual, "from gravity's size"):
             return unit
@@ -124,3 +119,14 @@ class _Scaler:
                     f"{origin}: the header says {stated.name}, but a steady {pull.size:.3g} is gravity in "
                     f"{other.name}. Say which is right with --accel-unit."
                 )
+
+
+def _shown_by(signal: Signal, pull: evidence.Pull) -> Unit | None:
+    """The unit that the numbers show, with more asked of them where the names give less to go on."""
+    shown = evidence.accel_unit_of(signal.values)
+    if shown and signal.role == "linear":  # without gravity, 1 may as well be m/s² as g
+        return shown if shown == METRES or pull.is_plainly_gravity else None
+    if shown and signal.role == "axis":  # positions and magnetic fields are called x, y and z too
+        violent = shown in (G, METRES) and not pull.is_plainly_gravity
+        return shown if pull.is_gravity and (violent or 0.85 < pull.size * shown.factor / GRAVITY < 1.25) else None
+    return shown

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from flickcue.core.recording import Floats
-from flickcue.files.columns import Column, triples
+from flickcue.files.columns import Column, column_named, triples
 from flickcue.files.dialects import Dialect, dialect_of
 from flickcue.files.errors import FileError, NoMotionError, quoted
 from flickcue.files.subjects import OTHER, sensor_named
@@ -66,11 +66,14 @@ def choose_sensors(tables: list[Table], origin: str) -> Sensors:
     accels = [signal for signal in signals if signal.role in ("accel", "linear", "axis")]
     if not accels:
         raise _no_acceleration(signals, tables, origin)
-    accel = _best({(_accel_rank(signal, gravity is not None), at): signal for at, signal in enumerate(accels)})
+    accel = _best(accels, lambda signal: (_accel_rank(signal, bool(gravity)), bool(signal.columns[0].unknown_words)))
     gyros = [signal for signal in signals if signal.role == "gyro"]
-    gyro = _best({(*_gyro_rank(signal, accel), at): signal for at, signal in enumerate(gyros)}) if gyros else None
-    if gyro is None and (strays := [c.name for c in accel.table.columns if c.role == "gyro"]):
-        accel.table.notes.append(f"The gyroscope was left out: {quoted(', '.join(strays))} lacks an axis or values.")
+    gyro = _best(gyros, lambda signal: _gyro_rank(signal, accel)) if gyros else None
+    if gyro is None and (strays := [name for name in accel.table.names if _sounds_like_rotation(name)]):
+        accel.table.notes.append(
+            f"{quoted(','.join(strays))} was left out: it is not plainly x, y and z of a gyroscope, with values. "
+            "If it is, name them with --columns."
+        )
     return Sensors(accel, gyro, gravity)
 
 
@@ -83,6 +86,12 @@ def _signals(table: Table) -> Iterator[Signal]:
         signal = Signal(table, places, table.columns[places[0]].role, dialect)
         signal = replace(signal, role=_role_of_bare_axes(signal)) if signal.role == "axis" else signal
         yield replace(signal, role="linear") if dialect.linear and signal.role == "accel" else signal
+
+
+def _sounds_like_rotation(name: str) -> bool:
+    column = column_named(name)
+    has_unit = column.unit is not None and column.unit.quantity == "gyro"
+    return column.role == "gyro" or has_unit or re.search(r"^r_?[xyz]$|gyr", name.lower()) is not None
 
 
 def _has_values(values: Floats) -> bool:
@@ -117,11 +126,10 @@ def _gyro_rank(signal: Signal, accel: Signal) -> tuple[int, ...]:
     )
 
 
-def _best(ranked: dict[tuple[int, ...], Signal]) -> Signal:
-    """The first by rank, unless the next is as good and may be another device."""
-    first, *others = sorted(ranked)
-    best = ranked[first]
-    for rival in (ranked[rank] for rank in others if rank[:-1] == first[:-1]):
+def _best(signals: list[Signal], rank: Callable[[Signal], tuple[int, ...]]) -> Signal:
+    """The first by rank, unless another is as good and may be another device."""
+    best, *others = sorted(signals, key=rank)
+    for rival in (signal for signal in others if rank(signal) == rank(best)):
         ours, theirs = best.columns[0], rival.columns[0]
         if rival.table is best.table and (ours.words == theirs.words or ours.unknown_words != theirs.unknown_words):
             raise FileError(

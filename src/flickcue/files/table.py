@@ -1,5 +1,6 @@
 """What every format is turned into: columns with a meaning."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -74,4 +75,6 @@ def as_time_of_day(column: Column) -> Column:
 
 
 def not_a_number(cell: str, column: Column) -> str:
+    if re.fullmatch(r"\s*(0x)?[\dA-F]{4,}\s*", cell, re.IGNORECASE):
+        return f"{quoted(cell)} under {quoted(column.name)} is hexadecimal. Make the board print decimal numbers."
     return f"{quoted(cell)} under {quoted(column.name)} is not a number. Write plain decimal numbers, such as -0.25."

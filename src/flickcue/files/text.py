@@ -10,9 +10,9 @@ from flickcue.files import cells
 from flickcue.files.columns import Column, column_named
 from flickcue.files.delimited import read_rows
 from flickcue.files.errors import FileError, NoMotionError, quoted
-from flickcue.files.layout import named_layout, unnamed_layout
+from flickcue.files.layout import named_layout, rows_above, unnamed_layout
 from flickcue.files.options import Options
-from flickcue.files.printed import read_printed, usual_names
+from flickcue.files.printed import LONGEST_ROW, read_printed, usual_names
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import TIME_OF_DAY
 
@@ -50,7 +50,7 @@ def text_table(blocks: Iterator[str], origin: str, size: int, options: Options) 
 
 
 def _table(first: str, blocks: Iterator[str], origin: str, size: int, options: Options) -> tuple[Table, Cells]:
-    head = first.split("\n", HEAD_LINES)[:HEAD_LINES]
+    head = [line[:LONGEST_ROW] for line in first.split("\n", HEAD_LINES)[:HEAD_LINES]]
     try:
         layout = named_layout(head, origin)
     except FileError:
@@ -67,6 +67,8 @@ def _table(first: str, blocks: Iterator[str], origin: str, size: int, options: O
     body = first.split("\n", layout.start)[-1]
     table, lines = read_rows(chain([body], blocks), layout, options.meanings(layout.names, origin), origin, size)
     table.preamble = "\n".join(head[: layout.header])
+    if (above := rows_above(head, layout)) > 2:
+        table.notes.append(f"Left out {above} rows above the header, which is on line {layout.header + 1}.")
     return table, lines
 
 
