@@ -64,7 +64,8 @@ def pool_of(items: Sequence[Item], gestures: Sequence[str] = ()) -> Pool:
         distinct.setdefault((take.accel.tobytes(), b"" if take.gyro is None else take.gyro.tobytes()), item)
     pool = Pool(list(distinct.values()))
     if len(pool.gestures) < 2:
-        raise RecordingError(f"Telling gestures apart needs at least 2 of them; this has {len(pool.gestures)}.")
+        found = f"every take is labelled {pool.gestures[0]!r}" if pool.gestures else "there are no labelled takes"
+        raise RecordingError(f"Measuring needs at least 2 gestures, and {found}. Check the folders or label column.")
     if len(pool) < len(items):
         pool.notes.append(f"Left out as exact copies of another take: {len(items) - len(pool):,}.")
     faults = list(filter(None, pool.faults))
