@@ -12,8 +12,6 @@ def start_log(level: int = logging.INFO, timed: bool = False) -> None:
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s" if timed else "%(message)s", "%H:%M:%S"))
     logging.getLogger("flickcue").handlers = [handler]
     logging.getLogger("flickcue").setLevel(level)
-    # A port that faces the network gets garbage, and aiohttp would log a traceback for each piece.
-    logging.getLogger("aiohttp").setLevel(logging.CRITICAL)
 
 
 @contextmanager

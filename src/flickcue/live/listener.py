@@ -27,13 +27,20 @@ class Models:
     default: Recognizer
     for_presses: GestureClassifier
     adapt: bool
+    borrowed: bool = False  # its calibration is an earlier recogniser's
 
 
-def taught(contents: Contents, config: Config) -> Models | None:
-    """The recognisers for `contents`, ready to answer at once. None while there are no takes."""
+def taught(contents: Contents, config: Config, earlier: Models | None = None) -> Models | None:
+    """The recognisers for `contents`, ready to answer at once. None while there are no takes.
+
+    Calibrating takes longer than a new take should wait, so `earlier` lends its thresholds for the time being.
+    """
     if not contents.takes:
         return None
     default = contents.recognizer()
+    lender = earlier.default if earlier and contents.everyday else None
+    if lender is not None:
+        _lend_calibration(lender, default)
     for_presses: GestureClassifier = default
     if config.method != "default":
         from flickcue.classic import recognizer
@@ -45,7 +52,12 @@ def taught(contents: Contents, config: Config) -> Models | None:
     # The first call of a kernel loads or compiles it, and that must not happen during somebody's gesture.
     for_presses.recognize(contents.takes[0].recording)
     default.spot(contents.takes[0].recording)
-    return Models(default, for_presses, config.adapt)
+    return Models(default, for_presses, config.adapt, borrowed=lender is not None)
+
+
+def _lend_calibration(lender: Recognizer, model: Recognizer) -> None:
+    shifts = dict(zip(lender.names_, lender.calibration.shifts, strict=True))
+    model._calibration = lender.calibration._replace(shifts=[shifts.get(name, 0.0) for name in model.names_])
 
 
 class Listener:

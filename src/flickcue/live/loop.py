@@ -13,14 +13,14 @@ from typing import Any
 
 from flickcue.core.answers import Detection
 from flickcue.live.dispatch import Dispatcher, Gate
-from flickcue.live.listener import Listener
+from flickcue.live.listener import Listener, taught
 from flickcue.live.observer import Heard, Observer
 from flickcue.live.setup import Loader, Setup
 from flickcue.sources import Chunk, Source
 
 log = logging.getLogger(__name__)
 
-WATCH_SECONDS = 0.2
+WATCH_SECONDS = 0.25
 
 
 class Live:
@@ -96,6 +96,10 @@ class Live:
             before, seen = seen, self.loader.pending()
             if seen and seen == before:  # not while an editor is half way through saving
                 self.refresh()
+            if (setup := self.setup).models and setup.models.borrowed:
+                calibrated = replace(setup, models=taught(setup.contents, setup.config))
+                with self._reading:
+                    self.setup = calibrated if self.setup is setup else self.setup
 
     def _follow(self, source: Source) -> None:
         self.listener, self._gate = Listener(self._explain), Gate()  # another source has another clock
@@ -149,6 +153,6 @@ class Live:
 def _log_changes(old: Setup, new: Setup) -> None:
     if new.config != old.config:
         log.info("The new configuration is in force.")
-    if new.models is not old.models:
+    if new.contents.gestures != old.contents.gestures:
         takes = ", ".join(f"{name} ({count})" for name, count in new.contents.gestures.items())
         log.info("The gestures are now: %s.", takes or "none")

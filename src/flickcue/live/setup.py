@@ -92,8 +92,9 @@ class Loader:
             if edited and not self._lenient:
                 raise ConfigError(problem)
             log.log(logging.DEBUG if self._lenient else logging.WARNING, "%s", problem)
-        same = old and _lesson(config, contents) == _lesson(old.config, old.contents)
-        return Setup(config, contents, old.models if old and same else taught(contents, config), source)
+        if old and _lesson(config, contents) == _lesson(old.config, old.contents):
+            return Setup(config, contents, old.models, source)
+        return Setup(config, contents, taught(contents, config, old.models if old else None), source)
 
     def _source(self, config: Config) -> Source:
         folder = self.path.parent if self.path and "source" not in self.overrides else Path()

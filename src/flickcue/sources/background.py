@@ -1,6 +1,7 @@
 """Sources whose libraries need an event loop, which runs in a thread of its own."""
 
 import asyncio
+import logging
 from abc import abstractmethod
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -62,6 +63,7 @@ async def web_server(
     """Serve `app` on the same port of every host, and give that port: asking for 0 takes a free one."""
     from aiohttp import web
 
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
     await runner.setup()
     try:
@@ -71,3 +73,10 @@ async def web_server(
         yield port
     finally:
         await runner.cleanup()
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """An open port gets garbage and broken connections, and aiohttp would log a traceback for each."""
+    from aiohttp.http import HttpProcessingError
+
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))

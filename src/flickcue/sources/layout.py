@@ -30,6 +30,12 @@ class Line(NamedTuple):
 
 
 def parsed(text: str, arrived: float) -> Line:
+    separator = "," if "," in text else ""
+    try:  # bare numbers, the usual case, at a fraction of the cost
+        numbers = list(map(float, text.split(separator or None)))
+        return Line(arrived, ("", *[separator] * (len(numbers) - 1), ""), numbers)
+    except ValueError:
+        pass
     parts = NUMBER.split(text.replace(",", ", ") if COMMA_LIST.search(text) else text)
     return Line(arrived, tuple(map(str.strip, parts[::2])), list(map(value_of, parts[1::2])))
 

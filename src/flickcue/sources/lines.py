@@ -5,6 +5,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from operator import itemgetter
 
 from flickcue.core.errors import SettingError
 from flickcue.sources.base import Chunk, Chunks
@@ -17,6 +18,8 @@ MAX_NUMBER = 1e20
 LINES_TO_LEARN = 16
 SLOW_LINES_TO_LEARN = 4
 SETTLE_SECONDS = 1.0
+
+_accel_of, _gyro_of = itemgetter(*ACCEL), itemgetter(*GYRO)
 
 
 @dataclass
@@ -70,9 +73,9 @@ class LineReader:
         return self._translator.push(readings, now, last)
 
     def _parse(self, raw: bytes, now: float) -> Line | None:
-        text = raw.decode("utf-8-sig", errors="replace").strip()
+        text = raw.decode(errors="replace").strip("\ufeff \t")
         line = parsed(text if len(raw) <= MAX_LINE_BYTES and "\ufffd" not in text else "", now)
-        if line.numbers and max(map(abs, line.numbers)) < MAX_NUMBER:
+        if line.numbers and sum(map(abs, line.numbers)) < MAX_NUMBER:
             return line
         if header := not line.numbers and len(text) < 400 and "z" in text.lower() and names_in(text):
             self._header = header
@@ -125,6 +128,5 @@ class LineReader:
 
 
 def _reading(sample: dict[str, float], arrived: float) -> Reading:
-    gyro = [sample[axis] for axis in GYRO if axis in sample]
-    accel = [sample[axis] for axis in ACCEL]
-    return Reading(arrived, accel, gyro if len(gyro) == 3 else None, sample.get("t"), sample.get("button"))
+    gyro = _gyro_of(sample) if "gx" in sample and "gy" in sample and "gz" in sample else None
+    return Reading(arrived, _accel_of(sample), gyro, sample.get("t"), sample.get("button"))

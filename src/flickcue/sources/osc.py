@@ -61,9 +61,9 @@ class Osc(RawSource):
     def session(self) -> Chunks:
         sensors = Sensors(has_button=self.button is not None)
         translator, units = Translator(self, {}), sensors.units
-        for batch in self.datagrams.batches():
+        for datagram in self.datagrams:
             now = time.monotonic()
-            readings = [reading for datagram in batch for reading in self._hear(datagram, sensors, now)]
+            readings = list(self._hear(datagram, sensors, now)) if datagram else []
             if sensors.units != units:
                 translator, units = Translator(self, sensors.units), sensors.units
             if readings:

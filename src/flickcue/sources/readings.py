@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -69,7 +70,7 @@ class Translator:
     def push(self, readings: Sequence[Reading], now: float, last: bool = False) -> Chunk | None:
         """The samples that are ready. With `last`, whatever is held back is given up on the best guess."""
         if self._held is None:
-            return self._translate(_alike(readings)) if readings else None
+            return self._translate(_alike(readings) if len(readings) > 1 else readings) if readings else None
         self._held.extend(readings)
         if not self._held or not (last or self._due(self._held, now)):
             return None
@@ -128,16 +129,18 @@ class Translator:
         self._health.units = ", ".join(units + ["timed on arrival"] * bool(self._clock))
 
     def _translate(self, readings: Sequence[Reading]) -> Chunk:
+        """Scaled before they become arrays: most calls bring one row, and then numpy is the slow way."""
         _, accel, gyro, _, buttons = zip(*readings, strict=True)
-        samples = Recording(accel, None if gyro[0] is None else gyro, self._times(readings))
-        samples.rate_assumed = self._rate_assumed
-        samples.accel *= -self._units["accel"].factor if self._source.flip else self._units["accel"].factor
-        if samples.gyro is not None:
-            if self._gyro_guessed and self._units["gyro"] is RADIANS and np.abs(samples.gyro).max() > FASTEST_TURN:
+        pushes = _scaled(accel, -self._units["accel"].factor if self._source.flip else self._units["accel"].factor)
+        turns = None
+        if gyro[0] is not None:
+            if self._gyro_guessed and self._units["gyro"] is RADIANS and max(map(abs, chain(*gyro))) > FASTEST_TURN:
                 self._units["gyro"] = DEGREES
                 self._describe(readings[0])
                 self._health.advise("gyro unit", "Rotation turned out to be in deg/s. Set ?gyro_unit=deg/s to say so.")
-            samples.gyro *= self._units["gyro"].factor
+            turns = _scaled(gyro, self._units["gyro"].factor)
+        samples = Recording(pushes, turns, self._times(readings))
+        samples.rate_assumed = self._rate_assumed
         if buttons[0] is None:
             return Chunk(samples)
         return Chunk(samples, np.array([bool(button) != self._released for button in buttons]))
@@ -160,6 +163,10 @@ class Translator:
         counts = [self._count, *(reading.time or 0.0 for reading in readings)]
         steps, self._count = np.diff(counts), counts[-1]
         return list(np.cumsum(np.where((steps > 0) & (steps < 100), steps, 1)))
+
+
+def _scaled(vectors: Sequence[Sequence[float]], factor: float) -> Sequence[Sequence[float]]:
+    return vectors if factor == 1 else [(x * factor, y * factor, z * factor) for x, y, z in vectors]
 
 
 def _alike(readings: Sequence[Reading]) -> Sequence[Reading]:

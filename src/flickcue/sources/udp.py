@@ -4,9 +4,7 @@ import math
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from select import select
 
 from flickcue.core.limits import MAX_RATE_HZ
 from flickcue.sources.base import TICK_SECONDS, Chunks, host_and_port, listening
@@ -15,7 +13,6 @@ from flickcue.sources.lines import LineSource
 
 BYTES_A_SECOND = 200 * MAX_RATE_HZ  # more is a flood
 LEAST_BYTES = 100  # what the smallest datagram counts as
-AT_ONCE = 256
 TURN_SECONDS = 1.0
 
 
@@ -24,39 +21,38 @@ class Datagrams:
 
     def __init__(self, host: str, port: int, health: Health) -> None:
         self.host, self.port, self._health = host, port, health
-        self._sender = self._latest = ""
+        self._sender = ""
         self._turn_ends = -math.inf
         self._allowance, self._counted = BYTES_A_SECOND, time.monotonic()
 
-    def batches(self) -> Iterator[list[bytes]]:
-        """Whatever has arrived, at least every TICK_SECONDS."""
+    def __iter__(self) -> Iterator[bytes]:
+        """Each datagram, and an empty one at least every TICK_SECONDS."""
         with socket.socket(socket.AF_INET6 if ":" in self.host else socket.AF_INET, socket.SOCK_DGRAM) as port:
             port.bind((self.host, self.port))
-            port.setblocking(False)
+            port.settimeout(TICK_SECONDS)
             self.port = port.getsockname()[1]
             self._health.open(listening(self.host, self.port))
             while True:
-                yield self._waiting(port) if select([port], [], [], TICK_SECONDS)[0] else []
+                try:
+                    datagram, sender = port.recvfrom(65536)
+                except TimeoutError:
+                    yield b""
+                else:
+                    yield datagram if self._admits(sender[0], len(datagram)) else b""
 
     def keep_sender(self) -> None:
         """The last datagram made sense, so its sender keeps the port for a while."""
-        self._sender, self._turn_ends = self._latest, time.monotonic() + TURN_SECONDS
+        self._turn_ends = self._counted + TURN_SECONDS
 
-    def _waiting(self, port: socket.socket) -> list[bytes]:
-        now, batch = time.monotonic(), []
+    def _admits(self, sender: str, size: int) -> bool:
+        now, cost = time.monotonic(), max(size, LEAST_BYTES)
         self._allowance = min(self._allowance + (now - self._counted) * BYTES_A_SECOND, BYTES_A_SECOND)
         self._counted = now
-        with suppress(BlockingIOError):
-            for _ in range(AT_ONCE):
-                datagram, (sender, *_rest) = port.recvfrom(65536)
-                cost = max(len(datagram), LEAST_BYTES)
-                if cost > self._allowance or (sender != self._sender and now < self._turn_ends):
-                    self._health.ignored += 1
-                else:
-                    self._allowance -= cost
-                    self._latest = sender
-                    batch.append(datagram)
-        return batch
+        if cost > self._allowance or (sender != self._sender and now < self._turn_ends):
+            self._health.ignored += 1
+            return False
+        self._allowance, self._sender = self._allowance - cost, sender
+        return True
 
 
 @dataclass
@@ -66,7 +62,7 @@ class Udp(LineSource):
         self.datagrams = Datagrams(*host_and_port(self.place), self.health)
 
     def session(self) -> Chunks:
-        for chunk in self.read(b"\n".join([*batch, b""]) for batch in self.datagrams.batches()):
+        for chunk in self.read(datagram + b"\n" for datagram in self.datagrams):
             if chunk:
                 self.datagrams.keep_sender()
             yield chunk

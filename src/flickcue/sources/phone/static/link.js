@@ -1,0 +1,97 @@
+// Gets rows to the computer, each exactly once: over a WebSocket, or as POSTs where that is refused.
+
+const MAX_ROWS = 1800; // half a minute of waiting for the network
+const TIMEOUT_MS = 2500;
+const POST_GAP_MS = 40;
+const IDLE_MS = 300;
+const RETRY_MS = 500;
+
+class Unpaired extends Error {}
+
+export const seconds = (stamp = performance.now()) => (performance.timeOrigin + stamp) / 1000;
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export class Link {
+  #query;
+  #outbox = JSON.parse(sessionStorage.getItem("outbox")) ?? { page: crypto.randomUUID(), first: 0, rows: [] };
+  #wake = () => {};
+
+  constructor(token) {
+    this.#query = `samples?token=${encodeURIComponent(token)}`;
+    sessionStorage.removeItem("outbox");
+    addEventListener("pagehide", () => sessionStorage.setItem("outbox", JSON.stringify(this.#outbox)));
+  }
+
+  add(row) {
+    this.#outbox.rows.push(row);
+    this.#discard(this.#outbox.rows.length - MAX_ROWS);
+    this.#wake();
+  }
+
+  // Resolves only when there is no use in going on: to "busy" or "unpaired".
+  async run({ claim, onAnswer, onLost }) {
+    for (;;) {
+      const way = await overWebSocket(this.#query).catch(() => overPost(this.#query));
+      try {
+        for (;;) {
+          const answer = await way.exchange(JSON.stringify({ ...this.#outbox, claim, now: seconds() }));
+          claim = false;
+          this.#discard(answer.had === undefined ? this.#outbox.rows.length : answer.had - this.#outbox.first);
+          if (answer.busy) return "busy";
+          onAnswer(answer);
+          await this.#moreRows(way.gap);
+        }
+      } catch (error) {
+        if (error instanceof Unpaired) return "unpaired";
+        onLost();
+      } finally {
+        way.close();
+      }
+      await pause(RETRY_MS);
+    }
+  }
+
+  async #moreRows(gap) {
+    if (gap) await pause(gap);
+    if (!this.#outbox.rows.length) await Promise.race([pause(IDLE_MS), new Promise((wake) => (this.#wake = wake))]);
+  }
+
+  #discard(count) {
+    this.#outbox.first += this.#outbox.rows.splice(0, Math.max(count, 0)).length;
+  }
+}
+
+async function overWebSocket(query) {
+  const socket = new WebSocket(`wss://${location.host}/${query}`);
+  const next = () =>
+    new Promise((resolve, reject) => {
+      const timer = setTimeout(() => reject(socket.close()), TIMEOUT_MS);
+      socket.onopen = socket.onmessage = (event) => resolve(event.data, clearTimeout(timer));
+      socket.onclose = reject;
+    });
+  await next();
+  return {
+    gap: 0,
+    close: () => socket.close(),
+    async exchange(message) {
+      if (socket.readyState !== WebSocket.OPEN) throw new Error("closed");
+      socket.send(message);
+      return JSON.parse(await next());
+    },
+  };
+}
+
+// iOS lets the user accept a self-signed certificate for requests, but not for WebSockets.
+function overPost(query) {
+  return {
+    gap: POST_GAP_MS,
+    close() {},
+    async exchange(body) {
+      const control = new AbortController();
+      setTimeout(() => control.abort(), TIMEOUT_MS);
+      const response = await fetch(query, { method: "POST", body, signal: control.signal });
+      if (response.status === 403) throw new Unpaired();
+      return response.json();
+    },
+  };
+}

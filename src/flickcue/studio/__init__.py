@@ -1,0 +1,1 @@
+"""Teach, try and bind in the browser, on the same live loop as `run`."""

@@ -1,0 +1,171 @@
+"""All that the page can ask for: POST /api/NAME, with the function's arguments as JSON. A text answer is shown."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, validate_call
+
+from flickcue.core.errors import FlickcueError, SettingError
+from flickcue.core.recording import Recording
+from flickcue.core.takes import check_take
+from flickcue.live.config import Binding, Name
+from flickcue.sources import open_source
+from flickcue.sources.simulator import Simulator
+from flickcue.store import GestureSet
+from flickcue.studio import wiring
+from flickcue.studio.lessons import Calibrating, Teaching
+from flickcue.studio.session import Session
+from flickcue.targets import Command
+
+Action = Callable[..., str | None]
+ACTIONS: dict[str, Action] = {}
+SIMULATOR = "simulator:rest"
+
+
+def action(function: Action) -> Action:
+    ACTIONS[function.__name__] = validate_call(config=ConfigDict(arbitrary_types_allowed=True))(function)
+    return function
+
+
+@action
+def simulate(session: Session) -> None:
+    """For this run only: a simulator has no place in the file that `run` reads."""
+    session.end_lesson()
+    session.live.loader.overrides["source"] = SIMULATOR
+    session.live.refresh()
+
+
+@action
+def use_source(session: Session, address: str) -> None:
+    if address.strip().startswith("-"):
+        raise SettingError("Standard input can be chosen only when the studio starts: --source -")
+    open_source(address, session.config_path.parent)
+    session.end_lesson()
+    wiring.use_source(session.config_path, address.strip())
+    session.live.loader.overrides.pop("source", None)
+    session.live.refresh()
+
+
+@action
+def perform(session: Session, act: str) -> None:
+    if not isinstance(source := session.live.setup.source, Simulator):
+        raise SettingError("Only the simulated sensor can be told what to do.")
+    source.perform(act)
+
+
+@action
+def teach(session: Session, name: Name, takes: Annotated[int, Field(ge=1, le=20)] = 2) -> None:
+    def keep(gestures: GestureSet, take: Recording) -> None:
+        check_take(take, "That")
+        gestures.teach(name, [take])
+
+    setup = session.live.setup
+    session.begin(Teaching(setup.source, session.keeper(keep), name, takes, setup.config.mode))
+
+
+@action
+def calibrate(session: Session, minutes: Annotated[float, Field(gt=0, le=60)]) -> None:
+    keep = session.keeper(lambda gestures, movement: gestures.calibrate([movement]))
+    session.begin(Calibrating(session.live.setup.source, keep, 60 * minutes))
+
+
+@action
+def finish(session: Session, keep: bool = True) -> None:
+    session.end_lesson(keep)
+
+
+@action
+def forget_calibration(session: Session) -> str:
+    with session.changing() as gestures:
+        gestures.forget_calibration()
+    return "Cleared the calibration."
+
+
+@action
+def rename(session: Session, old: str, new: Name) -> str:
+    with session.changing() as gestures:
+        gestures.rename(old, new)
+    return f"Renamed “{old}” to “{new}”."
+
+
+@action
+def forget(session: Session, name: str) -> str:
+    with session.changing() as gestures:
+        gestures.forget(name)
+    return f"Deleted “{name}”."
+
+
+@action
+def forget_take(session: Session, take: Annotated[int, Field(ge=0, lt=2**63)]) -> str:
+    with session.changing() as gestures:
+        gestures.forget_take(take)
+    return "Deleted the take."
+
+
+@action
+def undo(session: Session) -> str:
+    with session.changing() as gestures:
+        revision, summary = gestures.revision(), gestures.undo()
+    session.journal.undo_correction(revision)
+    return f"Undid: {summary}."
+
+
+@action
+def sensitivity(session: Session, value: float, gesture: str | None = None) -> None:
+    with session.changing() as gestures:
+        gestures.set_sensitivity(value, gesture)
+
+
+@action
+def correct(session: Session, entry: int, gesture: Name | None = None) -> str:
+    """Say "that was X" or, with no gesture, "that was nothing"."""
+    heard = session.journal.entry(entry)
+    check_take(heard.recording, "That")
+    with session.changing() as gestures:
+        if gesture:
+            gestures.teach(gesture, [heard.recording])
+        else:
+            gestures.mark_nothing(heard.recording)
+        heard.corrected_at = gestures.revision()
+    correction = f"Learned as “{gesture}”" if gesture else "Learned as nothing"
+    heard.view = heard.view | {"correction": correction}
+    return f"{correction}."
+
+
+@action
+def save_target(session: Session, name: Name, kind: str, settings: dict[str, str], new: bool = True) -> None:
+    wiring.save_target(session.config_path, name, kind, settings, new)
+    session.live.refresh()
+
+
+@action
+def remove_target(session: Session, name: str) -> None:
+    wiring.remove_target(session.config_path, name)
+    session.live.refresh()
+
+
+@action
+def bind(session: Session, binding: Binding) -> None:
+    wiring.add_binding(session.config_path, binding)
+    session.live.refresh()
+
+
+@action
+def unbind(session: Session, binding: Binding) -> None:
+    wiring.remove_binding(session.config_path, binding)
+    session.live.refresh()
+
+
+@action
+def guard(session: Session, wake: Name | None, cooldown: float) -> None:
+    wiring.set_keys(session.config_path, wake=wake, cooldown=cooldown or None)
+    session.live.refresh()
+
+
+@action
+def test(session: Session, binding: Binding) -> str:
+    wiring.check_test(session.live.setup.config, binding)
+    outcome = session.live.dispatcher.send(binding, Command(binding.send, binding.gesture))
+    if problem := outcome and outcome.result():
+        raise FlickcueError(f"Could not send to {binding.target}: {problem}.")
+    return f"Sent to {binding.target}."

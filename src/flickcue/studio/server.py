@@ -1,0 +1,90 @@
+"""The desktop page and its API. They answer on loopback only, and only to the page itself."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from aiohttp import web
+from pydantic import ValidationError
+
+from flickcue.core.errors import FlickcueError
+from flickcue.core.limits import MAX_MESSAGE_BYTES
+from flickcue.sources.background import web_server
+from flickcue.sources.base import LOOPBACK
+from flickcue.sources.pages import add_page
+from flickcue.sources.phone.server import STATIC as PHONE_STATIC
+from flickcue.studio.actions import ACTIONS
+from flickcue.studio.session import FRAME_SECONDS, Session
+
+STATIC = Path(__file__).parent / "static"
+SESSION = web.AppKey("session", Session)
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+async def serve(session: Session, port: int, ready: Callable[[str], object]) -> None:
+    """Until the session's live loop is stopped. `ready` is given the page's address."""
+    app = web.Application(middlewares=[_own_page_only], client_max_size=MAX_MESSAGE_BYTES)
+    app[SESSION] = session
+    add_page(app, *STATIC.iterdir(), PHONE_STATIC / "theme.css", PHONE_STATIC / "icon.svg")
+    app.add_routes([web.get("/events", _events), web.post("/api/{action}", _act)])
+    async with web_server(app, [LOOPBACK], port) as port:
+        Thread(target=session.warm_up, daemon=True).start()
+        Thread(target=ready, args=[f"http://{LOOPBACK}:{port}/"], daemon=True).start()  # a browser may block
+        with ThreadPoolExecutor(1) as thread:
+            await asyncio.wrap_future(thread.submit(session.live.run))
+        session.end_lesson()
+
+
+@web.middleware
+async def _own_page_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Host stops a site that points its own name at this computer; Origin stops one that calls from another tab."""
+    host = request.headers.get("Host", "")
+    if host.lower().rsplit(":", 1)[0] not in (LOOPBACK, "localhost"):
+        raise web.HTTPForbidden(text=f"The studio answers only at {LOOPBACK} and localhost.")
+    is_page = request.method in ("GET", "HEAD") and request.path != "/events"
+    if request.headers.get("Origin", f"http://{host}" if is_page else "") != f"http://{host}":
+        raise web.HTTPForbidden(text="The studio answers only to its own page.")
+    return await handler(request)
+
+
+async def _events(request: web.Request) -> web.WebSocketResponse:
+    link = web.WebSocketResponse(compress=False, max_msg_size=1000)
+    await link.prepare(request)
+    shown: dict[str, Any] = {}
+    with suppress(ConnectionError):
+        while not link.closed:
+            frame = await asyncio.to_thread(request.app[SESSION].frame)
+            if changes := {part: view for part, view in frame.items() if part not in shown or shown[part] != view}:
+                await link.send_json(changes)
+            shown = frame
+            with suppress(TimeoutError):
+                await link.receive(FRAME_SECONDS)  # the page sends nothing but its goodbye
+    return link
+
+
+async def _act(request: web.Request) -> web.Response:
+    if (action := ACTIONS.get(request.match_info["action"])) is None:
+        raise web.HTTPNotFound
+    session = request.app[SESSION]
+
+    def act(arguments: Any) -> str | None:
+        with session.lock:
+            return action(session, **arguments)
+
+    try:
+        arguments = await request.json()
+        inspect.signature(action).bind(session, **arguments)
+    except (ValueError, TypeError) as error:
+        return web.json_response({"error": f"The request makes no sense: {error}."}, status=400)
+    try:
+        return web.json_response({"message": await asyncio.to_thread(act, arguments)})
+    except ValidationError as error:
+        return web.json_response({"error": error.errors()[0]["msg"].removeprefix("Value error, ")}, status=400)
+    except (FlickcueError, OSError) as error:
+        return web.json_response({"error": str(error)}, status=400)

@@ -1,0 +1,38 @@
+// Motion as pictures: a thumbnail of a take, and the live signal.
+
+import { h } from "./dom.js";
+
+const AXES = ["x", "y", "z"];
+
+export const peakOf = (traces) => Math.max(1, ...traces.flat(2).map(Math.abs));
+
+// Takes that are drawn with the same `peak` can be compared by size.
+export function thumbnail(trace, peak = peakOf([trace])) {
+  const line = (values, axis) => {
+    const points = values.map((value, at) => `${((100 * at) / (values.length - 1)).toFixed(1)},${(20 - (18 * value) / peak).toFixed(1)}`);
+    return h(`polyline.${AXES[axis]}`, { points: points.join(" ") });
+  };
+  return h("svg.trace", { viewBox: "0 0 100 40", preserveAspectRatio: "none", "aria-hidden": "true" }, trace.map(line));
+}
+
+export function drawSignal(canvas, { seconds, times, accel, gyro }) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  if (!times.length) return;
+  const pen = canvas.getContext("2d");
+  const style = getComputedStyle(canvas);
+  const bands = [{ name: "Acceleration", axes: accel, least: 13 }, ...(gyro.length ? [{ name: "Rotation", axes: gyro, least: 2.5 }] : [])];
+  const tall = height / bands.length;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { lineWidth: 1.5, lineJoin: "round", font: `11px ${style.fontFamily}`, fillStyle: style.getPropertyValue("--soft") });
+  bands.forEach(({ name, axes, least }, band) => {
+    const scale = (tall / 2 - 10) / Math.max(least, peakOf([axes]));
+    axes.forEach((values, axis) => {
+      pen.beginPath();
+      values.forEach((value, at) => pen.lineTo(width * (1 + times[at] / seconds), tall * (band + 0.5) + 8 - value * scale));
+      pen.strokeStyle = style.getPropertyValue(`--${AXES[axis]}`);
+      pen.stroke();
+    });
+    pen.fillText(name, 10, tall * band + 16);
+  });
+}

@@ -1,0 +1,45 @@
+import { act, follow, state, update, watch } from "./api.js";
+import { byId, h, icon, note, showEach, showOne, stepTitle } from "./dom.js";
+import { nextHint } from "./hints.js";
+import "./connect.js";
+import "./teach.js";
+import "./try.js";
+import "./bind.js";
+import "./sensor.js";
+import "./player.js";
+
+const STEPS = ["connect", "teach", "try", "bind"];
+
+function showStep() {
+  const step = STEPS.find((name) => location.hash === `#${name}`) ?? "connect";
+  for (const name of STEPS) {
+    byId(`${name}-step`).hidden = name !== step;
+    document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === step ? "step" : null;
+  }
+  update({ step });
+}
+
+watch(["online"], ({ online }) => document.body.classList.toggle("offline", !online));
+
+watch(["online", "problem"], ({ online, problem }) => {
+  const troubles = [
+    !online && "The studio has stopped. Your gestures and bindings are saved. Start it again, and this page carries on.",
+    online && problem && `${problem} Until that is fixed, the last good settings stay in force.`,
+  ];
+  showEach(byId("trouble"), troubles.filter(Boolean), (text) => note("bad", text));
+});
+
+watch(["step", "warm", "source", "set", "wiring", "history", "lesson"], () => {
+  showOne(byId("hint"), nextHint(state), ({ text, step, label }) =>
+    h("div.hint", h("p", text), step !== state.step && step && h("a.button", { href: `#${step}` }, label, icon("arrow"))),
+  );
+});
+
+byId("undo").onclick = () => act("undo");
+onhashchange = () => {
+  showStep();
+  stepTitle().focus({ preventScroll: true });
+  scrollTo(0, 0);
+};
+showStep();
+follow();

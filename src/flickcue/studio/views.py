@@ -1,0 +1,115 @@
+"""The gestures, the configuration and the source, as the page gets them."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import segno
+from pydantic.fields import FieldInfo
+
+from flickcue.core.coach import review
+from flickcue.core.recording import Recording
+from flickcue.live.setup import Setup
+from flickcue.simulate import DVD_COMMANDS
+from flickcue.sources import Source
+from flickcue.sources.phone.server import Phone
+from flickcue.sources.simulator import Simulator
+from flickcue.targets import KINDS, Target
+from flickcue.targets.program import Program
+
+TRACE_POINTS = 60
+TAKES_SHOWN = 6
+
+
+def trace(recording: Recording) -> list[list[float]]:
+    """The three axes of acceleration about their means, for a thumbnail."""
+    if not len(recording):
+        return [[], [], []]
+    accel = np.nan_to_num(recording.accel[np.linspace(0, len(recording) - 1, TRACE_POINTS).round().astype(int)])
+    axes: list[list[float]] = (accel - accel.mean(axis=0)).T.round(2).tolist()
+    return axes
+
+
+def gestures(setup: Setup) -> dict[str, Any]:
+    contents = setup.contents
+    advice = review(setup.models.default) if setup.models else []
+    odd = {contents.takes[piece.take].id for piece in advice if piece.take is not None and piece.kind == "odd take"}
+
+    def gesture(name: str) -> dict[str, Any]:
+        takes = [take for take in contents.takes if take.gesture == name]
+        return {
+            "name": name,
+            "count": len(takes),
+            "sensitivity": contents.gesture_sensitivity.get(name),
+            "advice": [{"kind": piece.kind, "message": piece.message} for piece in advice if piece.gesture == name],
+            "takes": [
+                {"id": take.id, "number": number, "odd": take.id in odd}
+                | {"seconds": take.recording.duration, "trace": trace(take.recording)}
+                for number, take in enumerate(takes, 1)
+                if number > len(takes) - TAKES_SHOWN or take.id in odd
+            ],
+        }
+
+    calibration = setup.models.default.calibration if setup.models and contents.everyday else None
+    return {
+        "file": setup.config.gestures.name,
+        "revision": contents.revision,
+        "gestures": [gesture(name) for name in contents.gestures],
+        "sensitivity": contents.sensitivity,
+        "calibrated": sum(recording.duration for recording in contents.everyday),
+        "provable": calibration.provable_per_hour if calibration and calibration.seconds else None,
+    }
+
+
+def wiring(setup: Setup, problems: dict[str, str | None]) -> dict[str, Any]:
+    config = setup.config
+    targets = [
+        {"name": name, "type": kind_of(target), "problem": problems.get(name)}
+        | {"settings": {key: str(getattr(target, key) or "") for key in form_fields(type(target))}}
+        for name, target in config.targets.items()
+    ]
+    return {"targets": targets} | config.model_dump(include={"bindings", "wake", "cooldown"})
+
+
+def source(source: Source, address: str | None) -> dict[str, Any]:
+    report = asdict(source.health.report())
+    del report["samples"]  # it changes all the time, and the page has no use for it
+    kind = "phone" if isinstance(source, Phone) else "simulator" if source.simulated else "other"
+    act = source.act if isinstance(source, Simulator) else None
+    return report | {"rate": round(report["rate"]), "kind": kind, "address": address, "act": act}
+
+
+def pairing(source: Source) -> list[dict[str, str]]:
+    return [{"link": link, "code": _qr_code(link)} for link in source.links] if isinstance(source, Phone) else []
+
+
+def catalogue(config_path: Path) -> dict[str, Any]:
+    """What never changes while the studio runs."""
+    kinds = {
+        name: {"title": kind.title, "help": kind.send_help, "examples": kind.examples, "fileOnly": kind is Program}
+        | {"fields": [_field(key, field) for key, field in form_fields(kind).items()]}
+        for name, kind in KINDS.items()
+    }
+    return {"kinds": kinds, "strokes": DVD_COMMANDS, "file": config_path.name}
+
+
+def kind_of(target: Target) -> str:
+    return type(target).__name__.lower()
+
+
+def form_fields(kind: type[Target]) -> dict[str, FieldInfo]:
+    """The settings that the page may see and change: those with a title. No password has one."""
+    titled = {key: field for key, field in kind.model_fields.items() if field.title}
+    return dict(sorted(titled.items(), key=lambda item: item[0] not in kind.__annotations__))
+
+
+def _field(key: str, field: FieldInfo) -> dict[str, Any]:
+    default = "" if field.is_required() else str(field.default or "")
+    return {"key": key, "title": field.title, "required": field.is_required(), "default": default}
+
+
+@lru_cache(maxsize=16)
+def _qr_code(link: str) -> str:
+    return segno.make(link, error="m").svg_data_uri(border=3, light="#fff", omitsize=True)

@@ -1,0 +1,124 @@
+"""What the page may change in flickcue.toml."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from flickcue.core.errors import SettingError, suggestion
+from flickcue.live.config import Binding, Config
+from flickcue.live.editing import edit, remove
+from flickcue.studio.views import form_fields
+from flickcue.targets import KINDS, Target
+from flickcue.targets.program import Program
+
+FILE_ONLY = "That could run a program, so it can be set only by editing the configuration file."
+
+
+def set_keys(path: Path, **keys: object) -> None:
+    """Set top-level keys. None takes one out."""
+    with _editing(path) as document:
+        _update(document, keys)
+
+
+def use_source(path: Path, address: str) -> None:
+    with _editing(path) as document:
+        if not (address == "phone" and document.get("source", "").startswith("phone")):  # keep its host and certificate
+            document["source"] = address
+
+
+def save_target(path: Path, name: str, kind: str, settings: Mapping[str, str], new: bool) -> None:
+    if kind not in KINDS or KINDS[kind] is Program:
+        raise SettingError(FILE_ONLY if kind in KINDS else f"There is no type {kind!r}. {suggestion(kind, KINDS)}")
+    fields = form_fields(KINDS[kind])
+    if unknown := settings.keys() - fields.keys():
+        raise SettingError(f"{min(unknown)} can be set only by editing the configuration file.")
+    with _editing(path) as document:
+        targets = document.setdefault("targets", tomlkit.table(is_super_table=True))
+        if new and name in targets:
+            raise SettingError(f"There is already a target called {name!r}. Choose another name.")
+        if name not in targets:
+            targets[name] = {"type": kind}
+        values = {
+            key: int(text) if fields[key].annotation is int and text.isdecimal() else text
+            for key, text in settings.items()
+        }
+        _update(targets[name], {key: None if value == "" else value for key, value in values.items()})
+
+
+def remove_target(path: Path, name: str) -> None:
+    """And its bindings with it."""
+    with _editing(path) as document:
+        for place, binding in reversed(list(enumerate(document.get("bindings", [])))):
+            if binding["target"] == name:
+                remove(document["bindings"], place)
+        if name in document.get("targets", {}):
+            remove(document["targets"], name)
+
+
+def add_binding(path: Path, binding: Binding) -> None:
+    with _editing(path) as document:
+        bindings = document.setdefault("bindings", tomlkit.aot())
+        if binding in _bindings(document):
+            raise SettingError("That binding is there already.")
+        bindings.append(binding.model_dump(exclude_defaults=True))
+
+
+def remove_binding(path: Path, binding: Binding) -> None:
+    with _editing(path) as document:
+        if binding in (bindings := _bindings(document)):
+            remove(document["bindings"], bindings.index(binding))
+
+
+def follow_renames(path: Path, renames: Mapping[str, str]) -> None:
+    with _editing(path) as document:
+        for table, key in [(document, "wake"), *((binding, "gesture") for binding in document.get("bindings", []))]:
+            if table.get(key) in renames:
+                table[key] = renames[table[key]]
+
+
+def check_test(config: Config, binding: Binding) -> None:
+    """Raise a SettingError unless the page may send this now."""
+    if binding.target not in config.targets:
+        raise SettingError(f"There is no target {binding.target!r}. {suggestion(binding.target, config.targets)}")
+    config.targets[binding.target].check(binding.send)
+    _check_edit(config, config.model_copy(update={"bindings": (binding,)}))
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[Any]:
+    with edit(path, _check_edit) as document:
+        yield document
+
+
+def _check_edit(before: Config, after: Config) -> None:
+    """Judged on the result, so that no series of harmless edits can add up to a new way of running a program."""
+    allowed = _launches(before)
+    if _programs(after) != _programs(before) or any(launch not in allowed for launch in _launches(after)):
+        raise SettingError(FILE_ONLY)
+    for name, target in after.targets.items():
+        if target != before.targets.get(name):
+            target.check_ready()
+
+
+def _programs(config: Config) -> dict[str, Target]:
+    return {name: target for name, target in config.targets.items() if isinstance(target, Program)}
+
+
+def _launches(config: Config) -> list[tuple[Target, str]]:
+    sends = [(config.targets[binding.target], binding.send) for binding in config.bindings]
+    return [(target, send) for target, send in sends if target.may_run_programs(send)]
+
+
+def _bindings(document: Any) -> list[Binding]:
+    return [Binding.model_validate(table) for table in document.unwrap().get("bindings", [])]
+
+
+def _update(table: Any, keys: Mapping[str, object]) -> None:
+    for key, value in keys.items():
+        if value is None:
+            table.pop(key, None)
+        elif table.get(key) != value:
+            table[key] = value
