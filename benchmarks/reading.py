@@ -58,7 +58,7 @@ def library(folder: Path) -> Iterator[Row]:
     }
     for name, (text, told) in cases.items():
         path.write_text(text())
-        repeats = 3 if "million" in name else 30
+        repeats = 5 if "million" in name else 30
         ours = seconds(lambda: flickcue.read(path), repeats)
         yield Row(f"`read`, {name}", ours, "s", PEER, seconds(lambda told=told: pd.read_csv(path, **told), repeats))
 

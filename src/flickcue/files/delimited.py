@@ -117,8 +117,9 @@ class _Reader:
 
     def finish(self) -> tuple[Table, Cells]:
         lines = np.flatnonzero(np.concatenate(self.kept))
-        following = np.searchsorted(lines, np.flatnonzero(np.concatenate(self.marks)))
-        breaks = unusual_gaps(np.bincount(following, minlength=len(lines))[: len(lines)])
+        breaks = np.zeros(len(lines), bool)
+        if len(marks := np.flatnonzero(np.concatenate(self.marks))):
+            breaks = unusual_gaps(np.bincount(np.searchsorted(lines, marks), minlength=len(lines))[: len(lines)])
         table = self.columns.table(self.origin, self.layout.names, breaks)
         if self.first_fault:
             line, cause = self.first_fault
@@ -217,8 +218,9 @@ class _Reader:
 
     def _keep(self, found: dict[int, Cells], marks: Flags) -> None:
         """Keep the lines that hold a sample. `marks` says which of the others end a take."""
-        kept = np.logical_or.reduce([np.isfinite(found[place]) for place in self.sensors])
+        kept = np.isfinite(found[self.sensors[0]])
         if not kept.all():
+            kept = np.logical_or.reduce([np.isfinite(found[place]) for place in self.sensors])
             clocks = [np.isfinite(found[at]) for at, column in self.wanted.items() if column.role == "time"]
             marks &= ~np.logical_or.reduce([kept, *clocks])  # a row of some other sensor is no blank line
             found = {place: values[kept] for place, values in found.items()}

@@ -16,7 +16,7 @@ from flickcue.files.printed import LONGEST_ROW, read_printed, usual_names
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import TIME_OF_DAY
 
-BLOCK_CHARACTERS = 1024**2
+BLOCK_CHARACTERS = 2 * 1024**2
 HEAD_LINES = 1000  # the table must start within these
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
