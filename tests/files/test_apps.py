@@ -183,6 +183,10 @@ def test_the_serial_monitors_timestamps_are_a_clock(parse, m):
     m.check(parse(m.printed("{} -> x:{} y:{} z:{}", stamps, m.in_g)), gyro=False)
 
 
+def test_json_in_utf_16(save, m):
+    m.check(read(save(json.dumps({"rate": 50, "accel": m.a.tolist()}), encoding="utf-16")), gyro=False)
+
+
 def test_edge_impulse_json(parse, m):
     sensors = [{"name": f"acc{axis}", "units": "m/s2"} for axis in "XYZ"]
     payload = {"device_type": "BOARD", "interval_ms": 20, "sensors": sensors, "values": m.a.tolist()}

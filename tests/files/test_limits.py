@@ -64,6 +64,15 @@ def test_a_damaged_zip_raises_only_our_errors(damage, save):
         assert len(read(save(bytes(data), "damaged.zip"))[0]) == 9
 
 
+@pytest.mark.parametrize(("line_end", "encoding"), [("\r\n", "utf-8-sig"), ("\r", "utf-8"), ("\r\n", "utf-16")])
+def test_blocks_part_no_line_and_add_none(line_end, encoding, save):
+    rows = 130_001
+    text = "ax (g),ay (g),az (g)\n" + "0.125,−0.25,1.0\n" * rows
+    (recording,) = read(save(text.replace("\n", line_end), encoding=encoding))
+    assert len(recording) == rows
+    assert not np.ptp(recording.accel, axis=0).any()
+
+
 def test_a_long_file_with_blemishes_is_read_whole_and_in_proportion(save):
     rows = 150_000
     lines = [

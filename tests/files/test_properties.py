@@ -47,7 +47,7 @@ def written(draw, recording):
 @settings(max_examples=150)
 @given(data=st.data())
 def test_any_recording_in_any_layout_reads_back_the_same(bulk_from, data, parse, monkeypatch):
-    monkeypatch.setattr(delimited, "BULK_CHARACTERS", bulk_from)
+    monkeypatch.setattr(delimited, "BULK_BYTES", bulk_from)
     recording = data.draw(recordings())
     (back,) = parse(data.draw(written(recording)))
     np.testing.assert_allclose(back.accel, recording.accel, rtol=1e-12)
@@ -126,7 +126,7 @@ def test_damaged_files_raise_only_our_errors(text, edits, columns, save):
 @given(text=st.sampled_from(seed_files()[:3]), edits=EDITS)
 def test_pyarrow_and_the_line_reader_agree(text, edits, parse, monkeypatch):
     def outcome(bulk_from):
-        monkeypatch.setattr(delimited, "BULK_CHARACTERS", bulk_from)
+        monkeypatch.setattr(delimited, "BULK_BYTES", bulk_from)
         try:
             return [(take.label, take.accel.tolist(), take.times.tolist()) for take in parse(edited(text, edits))]
         except FlickcueError as error:

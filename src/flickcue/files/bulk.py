@@ -15,16 +15,16 @@ from flickcue.files.units import TIME_OF_DAY
 
 
 def regular_columns(
-    block: str, layout: Layout, wanted: dict[int, Column], decimal_comma: bool
+    block: bytes, layout: Layout, wanted: dict[int, Column], decimal_comma: bool
 ) -> dict[int, Cells] | None:
     """The wanted columns, with a row for every line; None if any line has another width or a cell that is no number."""
     separator, width = layout.separator, median_low(map(len, layout.sample))
     block = _single_spaced(block) if separator == SPACES else block
-    if (quoted := '"' in block) and f'{separator} "' in block:
+    if (quoted := b'"' in block) and f'{separator} "'.encode() in block:
         return None  # pyarrow would keep these quotes as text
     types = {str(at): _type(column) for at, column in wanted.items()}
     types |= {str(at): pa.null() for at in range(len(layout.names), width)}  # after a separator at the end of the line
-    data = block.replace("−", "-").encode()
+    data = block if block.isascii() else block.replace("−".encode(), b"-")
     try:
         table = csv.read_csv(
             pa.py_buffer(data),
@@ -40,17 +40,17 @@ def regular_columns(
         )
     except pa.ArrowException:
         return None
-    if quoted and len(table) != block.removesuffix("\n").count("\n") + 1:
+    if quoted and len(table) != len(block.splitlines()):
         return None  # a stray quote swallowed lines
     parts = {at: [_array(part) for part in table[str(at)].chunks] for at in wanted}
     return {at: arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for at, arrays in parts.items()}
 
 
-def _single_spaced(block: str) -> str:
-    block = block.replace("\t", " ")
-    while "  " in block:
-        block = block.replace("    ", " ").replace("  ", " ")
-    return block.replace("\n ", "\n").replace(" \n", "\n").strip(" ")
+def _single_spaced(block: bytes) -> bytes:
+    block = block.replace(b"\t", b" ").replace(b"\r\n", b"\n")
+    while b"  " in block:
+        block = block.replace(b"    ", b" ").replace(b"  ", b" ")
+    return block.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
 def _type(column: Column) -> Any:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.files import cells
+from flickcue.files.blocks import lines_in
 from flickcue.files.columns import TAGS, Column
 from flickcue.files.errors import FileError
 from flickcue.files.growing import GrowingColumns
@@ -20,7 +21,7 @@ from flickcue.files.units import SECONDS, TIME_OF_DAY
 
 Found = dict[int, Cells] | None  # columns by their place in the file
 
-BULK_CHARACTERS = 50_000  # a shorter block is read sooner than pyarrow is loaded
+BULK_BYTES = 50_000  # a shorter block is read sooner than pyarrow is loaded
 MOST_ROWS_RESERVED = 2_000_000
 THREADS = min(4, os.cpu_count() or 1)
 
@@ -44,29 +45,30 @@ def unusual_gaps(gaps: Cells) -> Flags:
 
 
 def read_rows(
-    blocks: Iterator[str], layout: Layout, columns: list[Column], origin: str, size: int
+    blocks: Iterator[bytes], layout: Layout, columns: list[Column], origin: str, size: int
 ) -> tuple[Table, Cells]:
     """The table in `blocks`, which start under the header, and the line number of each row, from 0.
 
-    size: about how many characters there are in all.
+    size: about how many bytes there are in all.
     """
-    start = (first := next(blocks))[:BULK_CHARACTERS]
+    first, second = next(blocks), next(blocks, b"")
+    start = first[:BULK_BYTES]
     shortest = 2 * len(layout.names)
-    expected_rows = int(1.05 * size / max(len(start) / (start.count("\n") + 1), shortest))
+    expected_rows = int(1.05 * size / max(len(start) / (start.count(b"\n") + 1), shortest))
     reader = _Reader(layout, columns, origin, min(expected_rows, MOST_ROWS_RESERVED))
     reader.add(first, reader.regular(first))
-    if second := next(blocks, ""):
+    if second:
         for block, found in _in_threads(reader.regular, chain([second], blocks)):
             reader.add(block, found)
     return reader.finish()
 
 
-def _in_threads(parse: Callable[[str], Found], blocks: Iterator[str]) -> Iterator[tuple[str, Found]]:
+def _in_threads(parse: Callable[[bytes], Found], blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Found]]:
     """Each block with its result, in order, holding only a few at a time."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
     with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[tuple[str, Future[Found]]] = deque()
+        ahead: deque[tuple[bytes, Future[Found]]] = deque()
         for block in blocks:
             ahead.append((block, pool.submit(parse, block)))
             if len(ahead) > THREADS:
@@ -97,7 +99,7 @@ class _Reader:
         self.damaged = 0
         self.first_fault: Fault | None = None
 
-    def regular(self, block: str) -> Found:
+    def regular(self, block: bytes) -> Found:
         """The columns of a long block, if pyarrow finds it regular. This changes nothing, so any thread may ask."""
         if not self._is_bulky(block):
             return None
@@ -105,15 +107,15 @@ class _Reader:
 
         return regular_columns(block, self.layout, self.wanted, self.decimal_comma)
 
-    def add(self, block: str, found: Found) -> None:
+    def add(self, block: bytes, found: Found) -> None:
         """A block that was not found regular is halved, to keep the slow way to the lines around the blemish."""
         if found:
             self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
-        elif self._is_bulky(block) and (middle := block.find("\n", len(block) // 2, -1) + 1):
+        elif self._is_bulky(block) and (middle := block.find(b"\n", len(block) // 2, -1) + 1):
             for half in (block[:middle], block[middle:]):
                 self.add(half, self.regular(half))
         else:
-            self._read_lines(block.removesuffix("\n").split("\n"))
+            self._read_lines(lines_in(block))
 
     def finish(self) -> tuple[Table, Cells]:
         lines = np.flatnonzero(np.concatenate(self.kept))
@@ -130,8 +132,8 @@ class _Reader:
         lines += self.layout.start
         return table, lines
 
-    def _is_bulky(self, block: str) -> bool:
-        return len(block) >= BULK_CHARACTERS and self.layout.separator != LOOSE_COMMA
+    def _is_bulky(self, block: bytes) -> bool:
+        return len(block) >= BULK_BYTES and self.layout.separator != LOOSE_COMMA
 
     def _is_day(self, at: int, column: Column) -> bool:
         """A date without a time of day is no clock."""

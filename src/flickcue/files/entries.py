@@ -1,5 +1,6 @@
 """The files under a path, in folders and zips alike."""
 
+import codecs
 import io
 import json
 import lzma
@@ -30,11 +31,17 @@ class Entry(NamedTuple):
     open: Callable[[], IO[bytes]]
 
     @contextmanager
-    def text(self) -> Iterator[TextIO]:
+    def utf8(self) -> Iterator[IO[bytes]]:
+        """Its bytes, with UTF-16 recoded. Only a byte order mark counts: boards send noughts as they start."""
         _check_size(self.size, self.origin)
         with explained(self.origin), io.BufferedReader(self.open()) as file:  # type: ignore[type-var]
-            mark = file.peek(3)[:3].strip(b"\0")  # only a byte order mark counts: boards send noughts as they start
-            yield io.TextIOWrapper(file, json.detect_encoding(mark), errors="replace")
+            encoding = json.detect_encoding(file.peek(3)[:3].strip(b"\0"))
+            yield codecs.EncodedFile(file, "utf-8", encoding, "replace") if encoding == "utf-16" else file
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        with self.utf8() as file:
+            yield io.TextIOWrapper(file, "utf-8-sig", errors="replace")
 
 
 class OpenZips:

@@ -2,15 +2,16 @@
 
 import re
 
+from flickcue.files.blocks import blocks_of, decoded, lines_of
 from flickcue.files.documents import is_json, json_table
 from flickcue.files.entries import Entry
 from flickcue.files.errors import FileError, NoMotionError
 from flickcue.files.options import Options
 from flickcue.files.series import grt_table, is_grt, is_ts, ts_table
 from flickcue.files.table import Table
-from flickcue.files.text import text_blocks, text_lines, text_table
+from flickcue.files.text import text_table
 
-START_CHARACTERS = 64 * 1024
+START_BYTES = 64 * 1024
 SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
@@ -21,19 +22,25 @@ def load_table(entry: Entry, options: Options) -> Table:
     origin = entry.origin
     if entry.path.suffix.lower() in SPREADSHEETS:
         raise FileError(f"{origin} is a spreadsheet. Save or export it as CSV.")
-    with entry.text() as file:
-        start = file.read(START_CHARACTERS)
+    with entry.utf8() as file:
+        start = decoded(first := file.read(START_BYTES))
+        blocks = blocks_of(first, file, origin)
         if not start.strip():
             raise NoMotionError(f"{origin} is empty. Record or export it again.")
         if len(_CONTROL.findall(sample := start[:4000])) > len(sample) / 50:  # a board's boot noise is less
             raise FileError(f"{origin} is binary, not text. Export it as CSV from the program that wrote it.")
-        if is_json(body := _ABOVE_JSON.sub(lambda above: "\n" * above[0].count("\n"), start, count=1)):
-            table = json_table((body + file.read()).rstrip("` \n"), origin, options)
+        if is_json(_without_heading(start)):
+            table = json_table(_without_heading(decoded(first + file.read())).rstrip("` \n"), origin, options)
         elif is_grt(start):
-            table = grt_table(text_lines(text_blocks(start, file, origin)), origin, options)
+            table = grt_table(lines_of(blocks), origin, options)
         elif "@" in start and is_ts(start):
-            table = ts_table(text_lines(text_blocks(start, file, origin)), origin, options)
+            table = ts_table(lines_of(blocks), origin, options)
         else:
-            table = text_table(text_blocks(start, file, origin), origin, entry.size, options)
+            table = text_table(blocks, origin, entry.size, options)
     table.subject = entry.path.stem
     return table
+
+
+def _without_heading(text: str) -> str:
+    """Its lines stay, empty, so that line numbers hold."""
+    return _ABOVE_JSON.sub(lambda above: "\n" * above[0].count("\n"), text, count=1)

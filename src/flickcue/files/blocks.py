@@ -1,0 +1,48 @@
+"""A file in blocks of whole lines. They stay bytes until someone needs text: pyarrow does not."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO
+
+from flickcue.core.limits import MAX_MESSAGE_BYTES
+from flickcue.files.errors import FileError
+
+BLOCK_BYTES = MAX_MESSAGE_BYTES
+
+_LINE_END = re.compile(rb"[\r\n]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+
+def blocks_of(start: bytes, file: IO[bytes], origin: str) -> Iterator[bytes]:
+    """`start`, which was read from `file`, and the rest of it."""
+    rest, more = b"", start + file.read(BLOCK_BYTES - len(start))
+    while following := file.read(BLOCK_BYTES):
+        end = more.rfind(b"\n") + 1 or more.rfind(b"\r", 0, -1) + 1  # a last \r may be half of \r\n
+        _check_length(rest, more, origin)
+        if end:
+            yield rest + memoryview(more)[:end]
+        rest, more = more[end:] if end else rest + more, following
+    _check_length(rest, more, origin)
+    yield rest + more
+
+
+def decoded(block: bytes) -> str:
+    """With one kind of line end, and without a terminal's colours."""
+    text = block.decode("utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return _COLOUR.sub("", text) if "\x1b" in text else text
+
+
+def lines_of(blocks: Iterable[bytes]) -> Iterator[str]:
+    return (line for block in blocks for line in lines_in(block))
+
+
+def lines_in(block: bytes) -> list[str]:
+    return decoded(block).removesuffix("\n").split("\n")
+
+
+def _check_length(start: bytes, more: bytes, origin: str) -> None:
+    """No block is longer than the limit, so only a line that runs on from the one before can be."""
+    end = _LINE_END.search(more)
+    if len(start.rpartition(b"\r")[2]) + (end.start() if end else len(more)) > MAX_MESSAGE_BYTES:
+        raise FileError(f"{origin} has a line of more than 1 MiB, the limit. Write one sample a line.")
