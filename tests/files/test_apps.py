@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from flickcue import FlickcueError, read
+from flickcue.files.printed import NUMBER, value_of
 
 
 def axes(template, separator=","):
@@ -162,6 +163,14 @@ def test_a_sketch_that_names_its_values(template, parse, m):
 
 def test_a_sketch_with_a_clock_and_a_cut_first_line(parse, m):
     m.check(parse("3 az:9.1\n" + m.printed("ms:{} ax:{} ay:{} az:{}", m.t * 1000, m.a)), gyro=False)
+
+
+@pytest.mark.parametrize(
+    ("line", "numbers"),
+    [("a: 12,34,-5", [12, 34, -5]), ("5,-12,34", [5, -12, 34]), ("x:-0,5 y:1,25,z:3", [-0.5, 1.25, 3])],
+)
+def test_a_comma_in_a_list_is_no_decimal_mark(line, numbers):
+    assert [value_of(text) for text in NUMBER.findall(line)] == numbers
 
 
 def test_the_mpu6050_example_has_the_chips_first_ranges(parse, m):

@@ -18,7 +18,9 @@ from flickcue.files.units import unit_named
 LONGEST_ROW = 20_000  # characters; a longer line is not one sample
 
 # Not the digits of MPU6050 or m/s^2. A comma is a decimal mark only where it cannot be part of a list.
-NUMBER = re.compile(r"(?<![\w^.])([+−-]?(?:(?<!\d,)\d+,\d+(?![,.]?\d)|\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)")
+NUMBER = re.compile(
+    r"(?<![\w^.])((?:(?<!\d,)(?<![+−-])[+−-]?\d+,\d+(?!\d|[,.][+−-]?\d)|[+−-]?(?:\d+\.?\d*|\.\d+))(?:[eE][+-]?\d+)?)"
+)
 _PUNCTUATION = " \t,;|:=<>{}\"'"
 _UNIT_THEN_NAME = re.compile(r"\s*([^\s,;|:=]+)(?:[\s,;|]+(.*)|$)")
 _AXES_LISTED = re.compile(r"\bx\W{0,2}y\W{0,2}z\b", re.IGNORECASE)
