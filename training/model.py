@@ -5,9 +5,9 @@ import torch
 from torch import nn
 
 from flickcue.core.compiled import kernel
-from flickcue.core.network import CHANNELS, DILATIONS, OUT_SCALARS, OUT_VECTORS
-from flickcue.core.signals import FRAMES, UP
-from flickcue.core.warping import BAND, DIAGONAL, LANES, warp_table
+from flickcue.core.network import CHANNELS, DILATIONS, OUT_SCALARS, OUT_VECTORS, STEPS
+from flickcue.core.signals import UP
+from flickcue.core.warping import DIAGONAL, LANES, side_by_side, warp_table, workspace
 
 
 class Block(nn.Module):
@@ -51,14 +51,15 @@ class Network(nn.Module):
 
     def forward(self, vectors: torch.Tensor, scalars: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """From a batch of `signals.frames` to the learnt view (takes, frames, dims) and two traits a take."""
-        raw = vectors.permute(0, 2, 3, 1).contiguous()
-        squeezed = raw / torch.sqrt((raw * raw).sum(1, keepdim=True) + 0.25)
-        vectors = first = torch.cat([squeezed, raw], -1)
-        scalars = torch.cat([scalars.transpose(1, 2), (squeezed * raw[..., UP, None]).sum(1)], -1)
+        raw = vectors.transpose(2, 3)
+        even, odd = (raw / torch.sqrt((raw * raw).sum(1, keepdim=True) + 0.25)).unflatten(2, (-1, 2)).unbind(3)
+        vectors = first = torch.cat([even + odd, odd - even], -1)
+        upward = ((even + odd) * raw[:, :, :1, UP, None]).sum(1) / 2
+        scalars = torch.cat([scalars.unflatten(2, (-1, 2)).mean(3).transpose(1, 2), upward], -1)
         for block in self.blocks:
             vectors, scalars = block(vectors, scalars)
         mean = scalars.mean(1, keepdim=True)
-        pointing = self.out_vectors(torch.cat([vectors, first], -1)).permute(0, 2, 3, 1).flatten(2)
+        pointing = self.out_vectors(torch.cat([vectors, first], -1)).transpose(1, 2).flatten(2)
         view = torch.cat([pointing, self.out_scalars(scalars - mean)], -1)
         return view / torch.sqrt((view * view).sum(2, keepdim=True).mean(1, keepdim=True) + 1e-4), self.traits(
             mean[:, 0]
@@ -82,9 +83,9 @@ class Warp(torch.autograd.Function):
 
     @staticmethod
     def forward(context, queries: torch.Tensor, takes: torch.Tensor) -> torch.Tensor:
-        lanes = takes.permute(0, 3, 2, 1).flatten(2).contiguous().numpy()
+        lanes = side_by_side(takes.flatten(0, 1).transpose(1, 2).numpy())
         columns = queries.transpose(2, 3).contiguous().numpy()
-        paths = np.full((*queries.shape[:2], LANES, 2 * FRAMES, 3), -1, np.float32)
+        paths = np.full((*queries.shape[:2], LANES, 2 * STEPS, 3), -1, np.float32)
         distances = np.empty(paths.shape[:3], np.float32)
         _align(columns, lanes, distances, paths)
         context.saved = queries.contiguous().numpy(), takes.contiguous().numpy(), paths
@@ -98,17 +99,17 @@ class Warp(torch.autograd.Function):
 @kernel
 def _align(queries: np.ndarray, lanes: np.ndarray, distances: np.ndarray, paths: np.ndarray) -> None:
     """Fill each path with rows of query frame, take frame and weight."""
-    table = np.empty((FRAMES + 1, (FRAMES + 1) * LANES), np.float32)
-    costs = np.empty((FRAMES, (2 * BAND + 1) * LANES), np.float32)
+    products, table = workspace(STEPS)
     for lesson, query in np.ndindex(queries.shape[:2]):
-        warp_table(queries[lesson, query], lanes[lesson], table, costs)
+        warp_table(queries[lesson, query], lanes[lesson], products, table)
+        squares = np.square(queries[lesson, query]).sum(axis=0)
         for lane in range(LANES):
-            distances[lesson, query, lane] = table[FRAMES, FRAMES * LANES + lane] / FRAMES
-            path, i, j, step = paths[lesson, query, lane], FRAMES - 1, FRAMES - 1, 0
+            distances[lesson, query, lane] = table[STEPS, STEPS * LANES + lane] / STEPS
+            path, i, j, step = paths[lesson, query, lane], STEPS - 1, STEPS - 1, 0
             while i >= 0 and j >= 0:
-                both = table[i, j * LANES + lane] + (DIAGONAL - 1) * costs[i, (j - max(i - BAND, 0)) * LANES + lane]
                 down, across = table[i, (j + 1) * LANES + lane], table[i + 1, j * LANES + lane]
-                diagonal = both <= min(down, across)
+                cost = np.sqrt(abs(squares[i] + lanes[lesson, -1, j * LANES + lane] + products[i, j * LANES + lane]))
+                diagonal = table[i, j * LANES + lane] + (DIAGONAL - 1) * cost <= min(down, across)
                 path[step, 0], path[step, 1], path[step, 2] = i, j, DIAGONAL if diagonal else 1
                 i, j, step = i - (diagonal or down <= across), j - (diagonal or down > across), step + 1
 
@@ -124,7 +125,7 @@ def _gradients(queries: np.ndarray, takes: np.ndarray, paths: np.ndarray, slopes
                 break
             for dim in range(queries.shape[3]):
                 length += (queries[lesson, query, i, dim] - takes[lesson, lane, j, dim]) ** 2
-            pull = np.float32(slope * path[step, 2] / FRAMES / np.sqrt(length))
+            pull = np.float32(slope * path[step, 2] / STEPS / np.sqrt(length))
             for dim in range(queries.shape[3]):
                 change = pull * (queries[lesson, query, i, dim] - takes[lesson, lane, j, dim])
                 to_queries[lesson, query, i, dim] += change

@@ -9,10 +9,9 @@ from model import Network, Warp
 from torch import nn
 from worlds import EVERYDAY, GESTURES, TAKES, World
 
-from flickcue.core.description import cut_window
+from flickcue.core.description import Movement
 from flickcue.core.network import WEIGHTS_FILE
 from flickcue.core.samples import samples_of
-from flickcue.core.signals import frames, moving_part
 
 BATCH = 8
 
@@ -21,9 +20,7 @@ def lessons(count: int, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Frames of `count` invented gesture sets: vectors and scalars, each (lessons, recordings, ...)."""
     rng, vectors, scalars = np.random.default_rng(seed), [], []
     for _ in range(count):
-        framed = [
-            frames(*take, *cut_window(take, *moving_part(*take)), True) for take in map(samples_of, World(rng).lesson())
-        ]
+        framed = [Movement.in_take(samples_of(take), timed=True)[-2:] for take in World(rng).lesson()]
         for pile, parts in zip((vectors, scalars), zip(*framed, strict=True), strict=True):
             pile.append(torch.from_numpy(np.array(parts)))
     return torch.stack(vectors), torch.stack(scalars)

@@ -1,5 +1,6 @@
 """The `flickcue` program: gathers the commands and turns errors into messages."""
 
+import io
 import sys
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,6 +30,8 @@ for name in COMMANDS:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the terminal lacks
     try:
         app(prog_name="flickcue")
     except (FlickcueError, OSError) as error:

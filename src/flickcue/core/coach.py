@@ -8,7 +8,6 @@ import numpy as np
 
 from flickcue.core.gallery import Gallery
 from flickcue.core.recognizer import Recognizer
-from flickcue.core.sensors import shared
 
 Kind = Literal["odd take", "confusable", "like everyday", "more takes", "good"]
 URGENCY: tuple[Kind, ...] = ("odd take", "confusable", "like everyday", "more takes", "good")
@@ -30,7 +29,7 @@ class Advice:
 def review(model: Recognizer, only: str | None = None) -> list[Advice]:
     """At least one piece of advice for each gesture, the most urgent first."""
     model.require_taught()
-    gallery = model.repertoire_.gallery(shared(model.repertoire_.sensors, model.repertoire_.sensors))
+    gallery = model.repertoire_.gallery()
     advice = []
     for gesture, name in enumerate(model.names_):
         if only in (None, name):

@@ -5,17 +5,16 @@ from itertools import compress
 import numpy as np
 
 from flickcue.core import limits
+from flickcue.core.gallery import ALIKE
 from flickcue.core.history import TICK, ticks_of
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.repertoire import Example, Repertoire
 from flickcue.core.samples import Samples, samples_of, usable
-from flickcue.core.sensors import shared
 from flickcue.core.takes import check_size, fault
 
 PAUSE = 0.6  # seconds of rest that end a take
 MARGIN = 0.25  # seconds of rest kept on either side
 MOVING_SHARE = 0.12  # of the way from rest to a typical peak
-ALIKE = -0.5  # as a distance between takes
 WEAKEST_SHARE = 0.3  # of the typical take's peak; less is fidgeting, or the hand going back
 
 
@@ -54,8 +53,7 @@ def repeats(recording: Recording) -> tuple[list[Recording], int]:
     if len(movements) < 2:
         return (movements if recording.duration > limits.MAX_TAKE_SECONDS else []), 0
     check_size(1, len(movements))
-    repertoire = Repertoire([Example.of(movement, 0) for movement in movements], [])
-    gallery = repertoire.gallery(shared(repertoire.sensors, repertoire.sensors))
+    gallery = Repertoire([Example.of(movement, 0) for movement in movements], []).gallery()
     alike = max((gallery.distances(movement) < ALIKE for movement in gallery.takes), key=np.count_nonzero)
     takes = list(compress(movements, alike))
     return (takes, len(movements) - len(takes)) if len(takes) > 1 else ([], 0)

@@ -1,7 +1,7 @@
 """All that matching needs to know about one movement."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from flickcue.core import network, signals
 from flickcue.core.samples import Measures, Samples, measured
@@ -13,22 +13,35 @@ STREAM_CONTEXT = 0.12  # seconds: any more would delay the answer, and let in wh
 
 
 class Description(NamedTuple):
-    views: Singles
+    views: tuple[Singles, Singles, Singles]
     imitated: float
     imitating: float
     seconds: float  # of the moving part; NaN where the clock was only assumed
     measures: Measures
 
 
-def cut_window(samples: Samples, start: float, end: float) -> tuple[float, float]:
-    """What to look at in a cut take that moves from `start` to `end`."""
-    margin = CUT_CONTEXT * (end - start)
-    return max(start - margin, samples.times[0]), min(end + margin, samples.times[-1])
+class Movement(NamedTuple):
+    """Samples that move from `start` to `end`, as frames."""
 
+    samples: Samples
+    start: float
+    end: float
+    timed: bool  # false where the clock was only assumed
+    vectors: Singles
+    scalars: Singles
 
-def described(samples: Samples, start: float, end: float, *, cut: bool, gravity: bool, timed: bool) -> Description:
-    """The movement from `start` to `end`, in a cut take or as a stream would show it."""
-    window = cut_window(samples, start, end) if cut else (start - STREAM_CONTEXT, end + STREAM_CONTEXT)
-    views, imitated, imitating = network.views(*signals.frames(*samples, *window, gravity), *network.weights())
-    measures = Measures(*measured(*samples, start, end))
-    return Description(views, imitated, imitating, end - start if timed else math.nan, measures)
+    @classmethod
+    def in_take(cls, samples: Samples, timed: bool) -> Self:
+        start, end = signals.moving_part(*samples)
+        margin, times = CUT_CONTEXT * (end - start), samples.times
+        frames = signals.frames(*samples, max(start - margin, times[0]), min(end + margin, times[-1]))
+        return cls(samples, start, end, timed, *frames)
+
+    @classmethod
+    def in_stream(cls, samples: Samples, start: float, end: float, timed: bool) -> Self:
+        return cls(samples, start, end, timed, *signals.frames(*samples, start - STREAM_CONTEXT, end + STREAM_CONTEXT))
+
+    def described(self, gravity: bool) -> Description:
+        views, imitated, imitating = network.views(self.vectors, self.scalars, gravity, *network.weights())
+        measures = Measures(*measured(*self.samples, self.start, self.end))
+        return Description(views, imitated, imitating, self.end - self.start if self.timed else math.nan, measures)

@@ -1,26 +1,27 @@
 """The takes, ready to be compared with."""
 
-import math
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core.compiled import kernel
-from flickcue.core.description import Description
+from flickcue.core.description import Description, Movement
+from flickcue.core.network import glance
+from flickcue.core.sensors import Sensors
 from flickcue.core.signals import Singles
-from flickcue.core.warping import distances, side_by_side
+from flickcue.core.warping import LANES, add_distances, side_by_side
 
 # Of the accelerometer's, the gyroscope's and the network's view.
-WEIGHTS_WITH_GYRO = np.array([0.26, 0.30, 0.44], np.float32)
-WEIGHTS_WITHOUT = np.array([0.375, 0.0, 0.625], np.float32)
-# Small, so that they settle only what shape cannot: a big circle from a small one.
-SIZE_WEIGHT = 0.06
-TEMPO_WEIGHT = 0.03
-SECOND_TAKE_SHARE = 0.3
+WEIGHTS_WITH_GYRO = (0.3, 0.35, 0.35)
+WEIGHTS_WITHOUT = (0.45, 0.0, 0.55)
+IMITATED_WEIGHT = 0.8  # a take that everything resembles a little is held further off
+SECOND_TAKE_SHARE = 0.15
 SECOND_TAKE_REACH = 0.4  # a gesture may be taught in two styles; the other style then counts for little
 NO_GESTURE = -1  # for a stretch of which the user said "that was nothing"
+ALIKE = -0.5  # a distance below which two movements pass for the same
 PAIRS_FOR_SPREAD = 32
 
 
@@ -35,19 +36,35 @@ class Ranking(NamedTuple):
 
 
 class Gallery:
-    def __init__(self, takes: Sequence[Description], gestures: Sequence[int], gyro: bool, gravity: bool) -> None:
-        self.takes, self.gestures, self.gyro, self.gravity = takes, np.array(gestures), gyro, gravity
-        self.count = max(gestures) + 1
-        self.weights = WEIGHTS_WITH_GYRO if gyro else WEIGHTS_WITHOUT
-        self.lanes = side_by_side(np.array([take.views for take in takes]))
-        self.facts = np.array([(self.weights[-1] * take.imitated, *_levels(take)) for take in takes], np.float32)
-        self.spread = self._spread()
+    def __init__(self, movements: Sequence[Movement], gestures: Sequence[int], sensors: Sensors, taught: int) -> None:
+        """The first `taught` movements are the user's own takes of gestures."""
+        self.sensors, self.gestures, self.count = sensors, np.array(gestures), max(gestures) + 1
+        self.takes = [self.describe(movement) for movement in movements]
+        self._weights = WEIGHTS_WITH_GYRO if sensors.gyro else WEIGHTS_WITHOUT
+        self._glances = side_by_side([glance(movement.vectors) for movement in movements])
+        self._lanes = [side_by_side(view) for view in zip(*(take.views for take in self.takes), strict=True)]
+        self._handicaps = np.array([IMITATED_WEIGHT * take.imitated for take in self.takes], np.float32)
+        self.spread = self._spread(gestures[:taught])
 
-    def distances(self, query: Description) -> Singles:
-        """To each take, on a log scale: 0.1 more is about a tenth further away."""
-        found = distances(query.views, self.lanes, self.weights, len(self.takes))
-        _add_facts(found, self.facts, *_levels(query))
+    def describe(self, movement: Movement) -> Description:
+        return movement.described(bool(self.sensors.gravity))
+
+    def at_a_glance(self, movement: Movement) -> Ranking:
+        """A rough ranking, on a scale of its own."""
+        found = np.zeros(len(self.takes), np.float32)
+        add_distances(glance(movement.vectors), self._glances, 1.0, found)
+        return self.ranked(found)
+
+    def distances(self, query: Description, first: int = 0, last: int | None = None) -> Singles:
+        """To each take, on a log scale: 0.1 more is about a tenth further away. `first` is a multiple of LANES."""
+        found = self._handicaps[first:last].copy()
+        for view, lanes, weight in zip(query.views, self._lanes, self._weights, strict=True):
+            if weight:
+                add_distances(view, lanes[first // LANES :], weight, found)
         return found
+
+    def between(self, take: int, other: int) -> float:
+        return float(self.distances(self.takes[take], other - other % LANES, other + 1)[-1])
 
     def rank(self, query: Description) -> Ranking:
         return self.ranked(self.distances(query))
@@ -55,28 +72,11 @@ class Gallery:
     def ranked(self, found: Singles) -> Ranking:
         return Ranking(*_rank(found, self.gestures, self.count))
 
-    def _spread(self) -> float | None:
+    def _spread(self, gestures: Sequence[int]) -> float | None:
         """How far apart takes of one gesture usually are; None while no gesture has two."""
         first: dict[int, int] = {}
-        pairs = [(first[g], i) for i, g in enumerate(self.gestures) if g != NO_GESTURE and first.setdefault(g, i) != i]
-        apart = [
-            distances(self.takes[one].views, side_by_side(self.takes[other].views[None]), self.weights, 1)[0]
-            + self.facts[other, 0]
-            for one, other in pairs[:PAIRS_FOR_SPREAD]
-        ]
-        return float(np.median(apart)) if apart else None
-
-
-def _levels(take: Description) -> tuple[float, float]:
-    return math.log(take.measures.accel + 0.1), math.log(take.seconds)
-
-
-@kernel
-def _add_facts(found: Singles, facts: Singles, size: float, tempo: float) -> None:
-    for take in range(len(found)):
-        slower = abs(tempo - facts[take, 2])
-        found[take] += facts[take, 0] + SIZE_WEIGHT * abs(size - facts[take, 1])
-        found[take] += 0.0 if np.isnan(slower) else TEMPO_WEIGHT * slower
+        pairs = [(first[g], take) for take, g in enumerate(gestures) if first.setdefault(g, take) != take]
+        return median(self.between(*pair) for pair in pairs[:PAIRS_FOR_SPREAD]) if pairs else None
 
 
 @kernel

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flickcue.core import evidence
-from flickcue.core.description import STREAM_CONTEXT, described
+from flickcue.core.description import STREAM_CONTEXT, Description, Movement
 from flickcue.core.evidence import Verdict
 from flickcue.core.history import TICK, History
 from flickcue.core.repertoire import Repertoire
-from flickcue.core.samples import Measures, measured
+from flickcue.core.samples import STILL_ACCEL, STILL_GYRO, Measures, measured
 from flickcue.core.scanner import Proposal
 from flickcue.core.sensors import Sensors, shared, shows_gravity
+from flickcue.core.signals import moving_part
 
-BEFORE = 0.4  # seconds
-LATELY = 4.0
+BEFORE = 2.0  # seconds that show how busy the scene is
+SLACK = 3  # ticks
+HOPELESS = (0.27, 0.68)  # distances at a glance, without a gyroscope and with one
 
 
 class Candidate(NamedTuple):
@@ -22,6 +24,7 @@ class Candidate(NamedTuple):
     score: float  # the scanner's
     verdict: Verdict
     given: Sensors
+    movement: Description
 
     @property
     def gesture(self) -> int:
@@ -35,17 +38,24 @@ class Candidate(NamedTuple):
 
 def judged(
     proposal: Proposal, history: History, now: int, repertoire: Repertoire, leniency: Sequence[float], timed: bool
-) -> Candidate:
-    """Uses no tick from `now` on, so the answer is the same however much of the stream has already arrived."""
-    first = max(proposal.start - round(LATELY / TICK), 0)
-    samples = history.window(first, now)
-    start, end = (proposal.start - first) * TICK, (proposal.end - first) * TICK
-    spans = (start - BEFORE, start - TICK), (end + TICK, end + STREAM_CONTEXT), (0.0, start)
+) -> Candidate | None:
+    """None if it is hopeless. Uses no tick from `now` on, so it does not matter how much of the stream has arrived."""
+    first = max(proposal.start - round(BEFORE / TICK), 0)
+    samples, gyro = history.window(first, now), len(history.gyro) > 0
+    # Cut by the rule that cut the takes, so that durations and sizes can be compared.
+    early, late = max(proposal.start - SLACK, 0), min(proposal.end + SLACK, now)
+    start, end = (moment + (early - first) * TICK for moment in moving_part(*history.window(early, late)))
+    movement = Movement.in_stream(samples, start, end, timed)
+    if repertoire.gallery(Sensors(gyro, True), cut=False).at_a_glance(movement).distance > HOPELESS[gyro]:
+        return None
+    spans = (0.0, start), (end + TICK, end + STREAM_CONTEXT)
     around = [Measures(*measured(*samples, *span)) for span in spans]
-    given = Sensors(len(samples.gyro) > 0, shows_gravity(Measures(*measured(*samples, 0.0, end))))
-    sensors = shared(repertoire.sensors, given)
-    gallery = repertoire.gallery(sensors, cut=False)
-    query = described(samples, start, end, cut=False, gravity=bool(sensors.gravity), timed=timed)
+    given = Sensors(gyro, shows_gravity(Measures(*measured(*samples, 0.0, end))))
+    gallery = repertoire.gallery(shared(repertoire.sensors, given), cut=False)
+    query = gallery.describe(movement)
+    if query.measures.accel < STILL_ACCEL and query.measures.gyro < STILL_GYRO:
+        return None
     ranking = gallery.rank(query)
     cues = evidence.cues(query, gallery, ranking, around)
-    return Candidate(*proposal, evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture]), given)
+    verdict = evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture])
+    return Candidate(first + round(start / TICK), first + round(end / TICK), proposal.score, verdict, given, query)

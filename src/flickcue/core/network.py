@@ -1,6 +1,6 @@
 """Three views of a take's frames: the accelerometer's, the gyroscope's, and that of a small network.
 
-The network is trained on simulated motion alone, by training/train.py.
+The network is trained on simulated motion alone, by training/train.py. It takes the frames in pairs.
 """
 
 from functools import cache
@@ -9,20 +9,22 @@ from pathlib import Path
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.signals import ACCEL, ANGLE, FRAMES, GYRO, JERK, SCALARS, UP, VECTORS, VELOCITY, Singles
+from flickcue.core.signals import ACCEL, FRAMES, GYRO, UP, VECTORS, Singles
 
 WEIGHTS_FILE = Path(__file__).with_name("network.npz")
+STEPS = FRAMES // 2
 CHANNELS = 2 * VECTORS
-DILATIONS = (1, 2, 4)
-OUT_VECTORS, OUT_SCALARS = 5, 6
-WIDTH = 3 * FRAMES  # a vector channel is one row: all of x, then y, then z
+DILATIONS = (1, 1, 2)
+OUT_VECTORS, OUT_SCALARS = 6, 6
+CELLS = CHANNELS * STEPS  # arrays are flat, channel after channel, so that each loop is long enough to vectorise
 
-# The plain views: which vectors they show, and how strongly.
-PLAIN_VECTORS = (ACCEL, VELOCITY, JERK, GYRO, ANGLE)
-PLAIN_WEIGHTS = (1.0, 0.5, 0.6, 1.0, 0.3)
-PLAIN_DIMS = 3 * len(PLAIN_VECTORS)
-DIMS = PLAIN_DIMS + 3 * OUT_VECTORS + OUT_SCALARS
-VIEW_EDGES = (0, 9, PLAIN_DIMS, DIMS)
+# How strongly the plain views show acceleration, velocity and jerk; and rotation and angle.
+ACCEL_VIEW = np.repeat(np.array([1.0, 0.5, 0.6], np.float32), FRAMES)
+GYRO_VIEW = np.repeat(np.array([1.0, 0.3], np.float32), FRAMES)
+GLANCE = np.concatenate([ACCEL_VIEW, GYRO_VIEW])[::2].copy()
+MEAN = np.full((STEPS, STEPS), 1 / STEPS, np.float32)
+STEP_OF = np.tile(np.arange(STEPS, dtype=np.int32), CHANNELS)
+ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
 
 
 @cache
@@ -33,120 +35,123 @@ def weights() -> tuple[Singles, ...]:
 
 
 @kernel
-def _lengths(vectors: Singles, channel: int, out: Singles) -> None:
-    """Never under a half: dividing by these squeezes long vectors and leaves short ones short."""
-    for frame in range(FRAMES):
-        x, y, z = vectors[channel, frame], vectors[channel, FRAMES + frame], vectors[channel, 2 * FRAMES + frame]
-        out[frame] = np.sqrt(x * x + y * y + z * z + np.float32(0.25))
-
-
-@kernel
-def _scale(vectors: Singles, channel: int, by: Singles) -> None:
+def _squeeze(vectors: Singles, lengths: Singles) -> None:
+    """Divide (3, n) vectors by a length that is never under a half: long ones come near 1, short ones stay short."""
+    for at in range(len(lengths)):
+        lengths[at] = np.sqrt(vectors[0, at] ** 2 + vectors[1, at] ** 2 + vectors[2, at] ** 2 + HALF * HALF)
     for axis in range(3):
-        for frame in range(FRAMES):
-            vectors[channel, axis * FRAMES + frame] *= by[frame]
+        for at in range(len(lengths)):
+            vectors[axis, at] /= lengths[at]
 
 
 @kernel
-def _dots(vectors: Singles, one: int, other: int, out: Singles) -> None:
-    for frame in range(FRAMES):
-        total = np.float32(0)
-        for axis in range(3):
-            total += vectors[one, axis * FRAMES + frame] * vectors[other, axis * FRAMES + frame]
-        out[frame] = total
+def _plain(squeezed: Singles, first: int, strengths: Singles) -> Singles:
+    view, start = np.empty((3, len(strengths)), np.float32), np.uint64(first * FRAMES)
+    for axis in range(3):
+        for at in range(np.uint64(len(strengths))):
+            view[axis, at] = strengths[at] * squeezed[axis, start + at]
+    return view.reshape(-1, FRAMES)
 
 
 @kernel
-def _mean(row: Singles, start: int) -> np.float32:
-    total, part = np.float32(0), row[start:]
-    for frame in range(FRAMES):
-        total += part[frame]
-    return total / np.float32(FRAMES)
+def glance(frame_vectors: Singles) -> Singles:
+    """Both plain views in one, at half the frames: a fifth of the work, and enough to settle the easy cases."""
+    view, pairs = np.empty((3, len(GLANCE)), np.float32), frame_vectors.reshape(3, -1)
+    for axis in range(3):
+        for at in range(len(GLANCE)):
+            view[axis, at] = HALF * (pairs[axis, 2 * at] + pairs[axis, 2 * at + 1])
+    _squeeze(view, np.empty(len(GLANCE), np.float32))
+    for axis in range(3):
+        for at in range(len(GLANCE)):
+            view[axis, at] *= GLANCE[at]
+    return view.reshape(-1, STEPS)
 
 
 @kernel
-def _spread_taps(vectors: Singles, reach: int, taps: Singles) -> None:
-    """For each frame: the vectors `reach` frames before it, at it, after it, and their mean over the take."""
-    taps[:] = 0
-    for channel in range(CHANNELS):
-        for axis in range(3):
-            at = axis * FRAMES
-            row, mean = vectors[channel, at:], _mean(vectors[channel], at)
-            later, before, after = row[reach:], taps[channel, at + reach :], taps[2 * CHANNELS + channel, at:]
-            for frame in range(FRAMES - reach):
-                before[frame], after[frame] = row[frame], later[frame]
-            for frame in range(FRAMES):
-                taps[CHANNELS + channel, axis * FRAMES + frame] = row[frame]
-                taps[3 * CHANNELS + channel, axis * FRAMES + frame] = mean
+def _filter(filters: Singles, vectors: Singles, start: int, reach: int, taps: Singles) -> None:
+    """Mix each step's vectors with those `reach` steps before and after it, and with their mean over the take."""
+    shift = np.uint64(reach)
+    for axis in range(3):
+        row = vectors[axis, start : start + CELLS]
+        for at in range(np.uint64(CELLS) - shift):
+            taps[0, at + shift], taps[2, at] = row[at], row[at + shift]
+        for at in range(CELLS):
+            taps[0, at] = taps[0, at] if STEP_OF[at] >= reach else ZERO
+            taps[1, at] = row[at]
+            taps[2, at] = taps[2, at] if STEP_OF[at] < STEPS - reach else ZERO
+        np.dot(row.reshape(-1, STEPS), MEAN, taps[3].reshape(-1, STEPS))
+        np.dot(filters, taps.reshape(-1, STEPS), vectors[axis, :CELLS].reshape(-1, STEPS))
+
+
+@kernel
+def _gate(sense: Singles, gate: Singles, vectors: Singles, state: Singles, seen: Singles) -> None:
+    """Update the scalars from what no rotation changes, and let them turn each vector up or down."""
+    half = CELLS // 2
+    _squeeze(vectors, seen[:CELLS])
+    for at in range(CELLS):
+        seen[at], seen[3 * half + at] = seen[at] - ONE, state[at]
+    for at in range(half):
+        angle = vectors[0, at] * vectors[0, half + at] + vectors[1, at] * vectors[1, half + at]
+        seen[CELLS + at] = angle + vectors[2, at] * vectors[2, half + at]
+    np.dot(seen[: 5 * half].reshape(-1, STEPS), MEAN, seen[5 * half : 5 * CELLS].reshape(-1, STEPS))
+    np.dot(sense, seen.reshape(-1, STEPS), state[:CELLS].reshape(-1, STEPS))
+    for at in range(CELLS):
+        state[at] = max(state[at], ZERO)
+    np.dot(gate, state.reshape(-1, STEPS), seen[:CELLS].reshape(-1, STEPS))
+    for at in range(CELLS):
+        gain = ONE + seen[at] / (ONE + abs(seen[at]))
+        vectors[0, at], vectors[1, at], vectors[2, at] = (
+            gain * vectors[0, at],
+            gain * vectors[1, at],
+            gain * vectors[2, at],
+        )
 
 
 @kernel
 def views(
     frame_vectors: Singles,
     frame_scalars: Singles,
+    gravity: bool,
     filters: Singles,
     sense: Singles,
     gate: Singles,
     out_vectors: Singles,
     out_scalars: Singles,
     traits: Singles,
-) -> tuple[Singles, float, float]:
-    """(DIMS, FRAMES), and two traits: how easily this movement is imitated, and how easily it imitates."""
-    stack = np.empty((2 * CHANNELS, WIDTH), np.float32)  # the latest block's vectors above the first block's input
-    vectors, first, raw = stack[:CHANNELS], stack[CHANNELS:], frame_vectors.reshape(VECTORS, WIDTH)
-    taps, factor = np.empty((4 * CHANNELS, WIDTH), np.float32), np.empty(FRAMES, np.float32)
-    seen = np.ones((5 * CHANNELS + 1, FRAMES), np.float32)  # lengths, angles and scalars; their means; ones
-    state = np.ones((CHANNELS + 1, FRAMES), np.float32)
-    scalars, half, local = state[:CHANNELS], CHANNELS // 2, 5 * CHANNELS // 2
-    for vector in range(VECTORS):
-        _lengths(raw, vector, factor)
-        for axis in range(3):
-            for frame in range(FRAMES):
-                at = axis * FRAMES + frame
-                first[vector, at], first[VECTORS + vector, at] = raw[vector, at] / factor[frame], raw[vector, at]
-    for scalar in range(SCALARS):
-        _dots(first, scalar, VECTORS + UP, scalars[SCALARS + scalar])
-        for frame in range(FRAMES):
-            scalars[scalar, frame] = frame_scalars[scalar, frame]
+) -> tuple[tuple[Singles, Singles, Singles], float, float]:
+    """The views, each (dims, frames), and two traits: how easily this movement is imitated, and imitates.
+
+    Without `gravity`, the way the device is held is left out.
+    """
+    squeezed, scalars, half = frame_vectors.reshape(3, -1).copy(), frame_scalars.reshape(-1), CELLS // 2
+    vectors = np.empty((3, 2 * CELLS), np.float32)  # the latest block's output, then the first block's input
+    state = np.ones(CELLS + STEPS, np.float32)  # scalars; the last ones are for the biases
+    seen = np.ones(5 * CELLS + STEPS, np.float32)  # lengths, angles and scalars; their means; ones
+    taps = np.empty((4, CELLS), np.float32)
+    if not gravity:
+        squeezed[:, UP * FRAMES :] = 0
+    _squeeze(squeezed, taps[0])
+    for at in range(half):
+        state[at], state[half + at] = HALF * (scalars[2 * at] + scalars[2 * at + 1]), ZERO
+    for axis in range(3):
+        up = HALF * frame_vectors[axis, UP, 0] if gravity else ZERO
+        for at in range(half):
+            even, odd = squeezed[axis, 2 * at], squeezed[axis, 2 * at + 1]
+            vectors[axis, CELLS + at], vectors[axis, CELLS + half + at] = even + odd, odd - even
+            state[half + at] += up * (even + odd)
 
     for block in range(len(DILATIONS)):
-        _spread_taps(vectors if block else first, DILATIONS[block], taps)
-        np.dot(filters[block], taps, vectors)
-        for channel in range(CHANNELS):
-            _lengths(vectors, channel, factor)
-            for frame in range(FRAMES):
-                seen[channel, frame] = factor[frame] - np.float32(1)
-                seen[CHANNELS + half + channel, frame] = scalars[channel, frame]
-                factor[frame] = np.float32(1) / factor[frame]
-            _scale(vectors, channel, factor)
-        for channel in range(half):
-            _dots(vectors, channel, half + channel, seen[CHANNELS + channel])
-        for row in range(local):
-            seen[local + row] = _mean(seen[row], 0)
-        np.dot(sense[block], seen, scalars)
-        for channel in range(CHANNELS):
-            for frame in range(FRAMES):
-                scalars[channel, frame] = max(scalars[channel, frame], np.float32(0))
-        gates = np.dot(gate[block], state)
-        for channel in range(CHANNELS):
-            for frame in range(FRAMES):
-                factor[frame] = np.float32(1) + gates[channel, frame] / (np.float32(1) + abs(gates[channel, frame]))
-            _scale(vectors, channel, factor)
+        _filter(filters[block], vectors, 0 if block else CELLS, DILATIONS[block], taps)
+        _gate(sense[block], gate[block], vectors, state, seen)
 
-    imitated = imitating = 0.0
-    for channel in range(CHANNELS):
-        mean = _mean(scalars[channel], 0)
-        imitated, imitating = imitated + traits[0, channel] * mean, imitating + traits[1, channel] * mean
-        for frame in range(FRAMES):
-            scalars[channel, frame] -= mean
-    out = np.empty((DIMS, FRAMES), np.float32)
-    plain, learnt = out[:PLAIN_DIMS].reshape(-1, WIDTH), out[PLAIN_DIMS:].reshape(-1)
-    for row in range(len(PLAIN_VECTORS)):
-        for at in range(WIDTH):
-            plain[row, at] = first[PLAIN_VECTORS[row], at] * np.float32(PLAIN_WEIGHTS[row])
-    np.dot(out_vectors, stack, learnt[: OUT_VECTORS * WIDTH].reshape(OUT_VECTORS, WIDTH))
-    np.dot(out_scalars, scalars, out[DIMS - OUT_SCALARS :])
-    scale = np.float32(1 / np.sqrt(np.dot(learnt, learnt) / FRAMES + 1e-4))
-    for at in range(len(learnt)):
-        learnt[at] *= scale
-    return out, imitated, imitating
+    learnt = np.empty((3 * OUT_VECTORS + OUT_SCALARS, STEPS), np.float32)
+    for axis in range(3):
+        np.dot(out_vectors, vectors[axis].reshape(-1, STEPS), learnt[axis * OUT_VECTORS : (axis + 1) * OUT_VECTORS])
+    means = np.dot(state[:CELLS].reshape(-1, STEPS), MEAN)
+    np.dot(out_scalars, state[:CELLS].reshape(-1, STEPS) - means, learnt[3 * OUT_VECTORS :])
+    flat, found = learnt.reshape(-1), np.dot(traits, means)
+    scale = np.float32(1 / np.sqrt(np.dot(flat, flat) / STEPS + 1e-4))
+    for at in range(len(flat)):
+        flat[at] *= scale
+    plain = _plain(squeezed, ACCEL, ACCEL_VIEW), _plain(squeezed, GYRO, GYRO_VIEW)
+    return (*plain, learnt), float(found[0, 0]), float(found[1, 0])

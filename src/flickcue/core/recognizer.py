@@ -13,9 +13,11 @@ from flickcue.core.errors import SettingError, suggestion
 from flickcue.core.estimator import GestureClassifier
 from flickcue.core.recording import Recording
 from flickcue.core.repertoire import Example, Repertoire
-from flickcue.core.sensors import differences, shared
+from flickcue.core.sensors import Sensors, differences, shared
 from flickcue.core.spotter import Spotter
 from flickcue.core.takes import fault, lesson, recordings
+
+OBVIOUS = 0.2  # a margin at a glance that a closer look hardly ever overturns
 
 
 class Recognizer(GestureClassifier):
@@ -71,16 +73,20 @@ class Recognizer(GestureClassifier):
         if problem := fault(*recordings([take])):
             return Match(None, 0.0, problem)
         example = Example.of(take)
-        taught, given = self.repertoire_.sensors, example.sensors
-        sensors = shared(taught, given)
-        gallery, query = self.repertoire_.gallery(sensors), example.described(sensors)
+        given = example.sensors
+        verdict = self.verdict(example, given)
+        nearest, taken = self.names_[verdict.ranking.gesture], verdict.odds > 0
+        reason = f"matches {nearest}" if taken else evidence.reason(verdict, evidence.BUTTON, self.names_)
+        reason = "; ".join([reason, *differences(self.repertoire_.sensors, given)])
+        return Match(nearest if taken else None, verdict.confidence, reason, nearest)
+
+    def verdict(self, example: Example, given: Sensors) -> evidence.Verdict:
+        """The numbers behind `recognize`."""
+        gallery = self.repertoire_.gallery(shared(self.repertoire_.sensors, given))
+        query = gallery.describe(example.movement(gallery.sensors.gyro))
         ranking = gallery.rank(query)
         cues = evidence.cues(query, gallery, ranking)
-        verdict = evidence.verdict(ranking, cues, evidence.BUTTON, self.leniency_[ranking.gesture])
-        nearest, taken = self.names_[ranking.gesture], verdict.odds > 0
-        reason = f"matches {nearest}" if taken else evidence.reason(verdict, evidence.BUTTON, self.names_)
-        reason = "; ".join([reason, *differences(taught, given)])
-        return Match(nearest if taken else None, verdict.confidence, reason, nearest)
+        return evidence.verdict(ranking, cues, evidence.BUTTON, self.leniency_[ranking.gesture])
 
     def spotter(self, *, adapt: bool = False, explain: bool = False) -> Spotter:
         """A new spotter for one stream. `adapt` follows a drifting grip; `explain` keeps near misses."""
@@ -103,8 +109,13 @@ class Recognizer(GestureClassifier):
     def _nearest(self, example: Example) -> int:
         if len(example.samples.times) < 2:
             return 0  # with nothing to compare, all are equally far
-        sensors = shared(self.repertoire_.sensors, example.sensors)
-        return self.repertoire_.gallery(sensors).rank(example.described(sensors)).gesture
+        gyro = self.repertoire_.sensors.gyro and len(example.samples.gyro) > 0
+        movement = example.movement(gyro)
+        rough = self.repertoire_.gallery(Sensors(gyro, True)).at_a_glance(movement)
+        if rough.margin > OBVIOUS:
+            return rough.gesture
+        gallery = self.repertoire_.gallery(shared(self.repertoire_.sensors, example.sensors))
+        return gallery.rank(gallery.describe(movement)).gesture
 
     def _leniency(self, names: list[str]) -> list[float]:
         own = dict(self.gesture_sensitivity or {})

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from statistics import median_low
 from typing import NamedTuple, Self
 
-from flickcue.core.description import Description, described
-from flickcue.core.gallery import NO_GESTURE, Gallery
+import numpy as np
+
+from flickcue.core.description import Movement
+from flickcue.core.gallery import ALIKE, NO_GESTURE, Gallery
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import Measures, Samples, measured, samples_of
-from flickcue.core.sensors import Sensors, shows_gravity
+from flickcue.core.sensors import Sensors, shared, shows_gravity
 from flickcue.core.signals import moving_part
+
+ONE_WAY = 0.8  # distance covered over path length
 
 
 class Example(NamedTuple):
@@ -31,31 +35,57 @@ class Example(NamedTuple):
     def seen_by(self, gyro: bool) -> Samples:
         return self.samples if gyro else self.samples.without_gyro()
 
-    def described(self, sensors: Sensors, cut: bool = True) -> Description:
-        samples = self.seen_by(sensors.gyro)
-        return described(samples, *moving_part(*samples), cut=cut, gravity=bool(sensors.gravity), timed=self.timed)
+    def movement(self, gyro: bool, cut: bool = True) -> Movement:
+        """As a button would cut it, or as a stream would show it."""
+        samples = self.seen_by(gyro)
+        if cut:
+            return Movement.in_take(samples, self.timed)
+        return Movement.in_stream(samples, *moving_part(*samples), self.timed)
 
     def turned(self, rotation: Floats) -> Self:
         times, accel, gyro = self.samples
         return self._replace(samples=Samples(times, accel @ rotation, gyro @ rotation))
 
+    def backwards(self) -> Self:
+        """The same path, from its end to its start."""
+        times, accel, gyro = self.samples
+        return self._replace(samples=Samples(-times[::-1], accel[::-1].copy(), -gyro[::-1]))
+
+    @property
+    def one_way(self) -> bool:
+        """Whether it leaves the hand somewhere else, so that a return stroke will follow."""
+        times, accel, _ = self.samples
+        moments = np.linspace(*moving_part(*self.samples), 32)
+        push = np.column_stack([np.interp(moments, times, column) for column in accel.T])
+        velocity = np.cumsum(push - push.mean(axis=0), axis=0)
+        return bool(np.linalg.norm(velocity.sum(axis=0)) > ONE_WAY * np.linalg.norm(velocity, axis=1).sum())
+
 
 class Repertoire:
-    def __init__(self, takes: Sequence[Example], nothing: Sequence[Example]) -> None:
+    """With a `rotation`, every example is there twice: as it was made, then turned."""
+
+    def __init__(self, takes: Sequence[Example], nothing: Sequence[Example], rotation: Floats | None = None) -> None:
         self.takes, self.nothing = takes, nothing
+        self.turned = [] if rotation is None else [example.turned(rotation) for example in (*takes, *nothing)]
         kinds = [take.sensors for take in takes]
         plain = [kind.gravity for kind in kinds if kind.gravity is not None]
         self.sensors = Sensors(all(kind.gyro for kind in kinds), median_low(plain) if plain else None)
         self._galleries: dict[tuple[Sensors, bool], Gallery] = {}
 
-    def gallery(self, sensors: Sensors, cut: bool = True) -> Gallery:
+    def gallery(self, sensors: Sensors | None = None, cut: bool = True) -> Gallery:
         """The takes, in their order, as `sensors` would have seen them: cut by a button, or in a stream."""
+        sensors = sensors or shared(self.sensors, self.sensors)
         if (sensors, cut) not in self._galleries:
-            examples = [*self.takes, *(one for one in self.nothing if one.sensors.gyro or not sensors.gyro)]
-            self._galleries[sensors, cut] = Gallery(
-                [example.described(sensors, cut) for example in examples],
-                [example.gesture for example in examples],
-                sensors.gyro,
-                bool(sensors.gravity),
-            )
+            examples = [one for one in (*self.takes, *self.turned, *self.nothing) if one.sensors.gyro >= sensors.gyro]
+            movements = [example.movement(sensors.gyro, cut) for example in examples]
+            gestures = [example.gesture for example in examples]
+            self._galleries[sensors, cut] = Gallery(movements, gestures, sensors, len(self.takes))
         return self._galleries[sensors, cut]
+
+    def way_back(self, take: int) -> int:
+        """The other gesture, if any, that bringing the hand back after this take looks like."""
+        example, gallery = self.takes[take], self.gallery()
+        if not example.one_way:
+            return NO_GESTURE
+        ranking = gallery.rank(gallery.describe(example.backwards().movement(gallery.sensors.gyro)))
+        return ranking.gesture if ranking.gesture != example.gesture and ranking.distance < ALIKE else NO_GESTURE

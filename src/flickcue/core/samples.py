@@ -7,6 +7,10 @@ import numpy as np
 from flickcue.core.compiled import kernel
 from flickcue.core.recording import Floats, Recording
 
+# Below these, a sensor is lying still or is held still.
+STILL_ACCEL = 0.13  # m/s²
+STILL_GYRO = 0.06  # rad/s
+
 NO_GYRO = np.empty((0, 3))
 ABSURD = 1e6  # no sensor reads this, in any unit: such a value is treated like NaN
 
@@ -86,17 +90,17 @@ def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: floa
 
 @kernel
 def spread(values: Floats, reach: int) -> float:
-    """The RMS, about the overall mean, of the liveliest `reach` rows, with most of the sensor's hiss left out.
+    """The RMS of the liveliest `reach` rows, leaving out slow drift and counting a sensor's hiss at a fifth.
 
     Neighbouring rows share their movement and not their noise, so their product keeps only the first.
     """
-    mean, best, running = np.zeros(3), 0.0, 0.0
-    for row in range(len(values)):
-        for axis in range(3):
-            mean[axis] += values[row, axis] / len(values)
+    mean, best, shared, power = np.zeros(3), 0.0, 0.0, 0.0
     for row in range(1, len(values)):
+        product = square = 0.0
         for axis in range(3):
-            here, before = values[row, axis] - mean[axis], values[row - 1, axis] - mean[axis]
-            running += (here * (0.95 * before + 0.05 * here) - running / 3) / reach
-        best = max(best, running)
+            mean[axis] += (values[row - 1, axis] - mean[axis]) / min(row, 2 * reach)
+            here = values[row, axis] - mean[axis]
+            product, square = product + here * (values[row - 1, axis] - mean[axis]), square + here * here
+        shared, power = shared + (product - shared) / reach, power + (square - power) / reach
+        best = max(best, shared - 0.3 * (power - shared), power / 25)
     return float(np.sqrt(best))

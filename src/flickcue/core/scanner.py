@@ -1,6 +1,5 @@
 """A cheap first look at a stream: subsequence time warping proposes where a take may just have ended."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from flickcue.core.compiled import kernel
 from flickcue.core.history import TICK, History, ticks_of
 from flickcue.core.recording import Floats
-from flickcue.core.repertoire import Example
+from flickcue.core.repertoire import Repertoire
 from flickcue.core.samples import Samples
 from flickcue.core.signals import Singles, moving_part
 
@@ -22,8 +21,10 @@ UNTIMED_SECONDS = (0.5, 1.2, 2.8)  # where a clock was only assumed, the take is
 BASELINE_RATE = 0.15  # per step; what the baseline follows is gravity, not gesture
 SOFTNESS = 0.4  # of a typical take's RMS; movement above it counts by its direction alone
 STRETCH_COST = 0.08
-LIMIT = 0.72  # on a scale where a perfect match costs 0 and stillness 1
+# A perfect match scores 0 and stillness 1. Chance matches six channels less often than three.
+LIMIT_WITH_GYRO, LIMIT_WITHOUT = 0.92, 0.78
 HOLD = 3  # steps that a take's best score must stand before it is proposed
+RIVAL_SLACK = 0.05
 FAR = 1e6
 
 # Rows of the table, which has a column for each step of each take, and STRETCH open columns before each take.
@@ -41,10 +42,10 @@ class Proposal(NamedTuple):
 class Patterns:
     """The takes as the scanner sees a stream, end to end in one array."""
 
-    def __init__(self, takes: Sequence[Example], gyro: bool, timed: bool) -> None:
+    def __init__(self, repertoire: Repertoire, gyro: bool, timed: bool) -> None:
         variants = [
             (take.gesture, _pattern(take.seen_by(gyro), seconds))
-            for take in takes
+            for take in (*repertoire.takes, *repertoire.turned[: len(repertoire.takes)])
             for seconds in ((None,) if take.timed and timed else UNTIMED_SECONDS)
         ]
         sizes = np.sqrt([np.square(steps).reshape(-1, 2, 3).sum(axis=2).mean(axis=0) for _, steps in variants])
@@ -57,36 +58,41 @@ class Patterns:
         self.gestures = np.array([gesture for gesture, _ in variants])
         parts = np.split(np.linalg.norm(self.steps, axis=0), self.ends[:-1])
         self.stillness = np.concatenate([np.cumsum(part) for part in parts]).astype(np.float32) + np.float32(1e-3)
+        self.limit = LIMIT_WITH_GYRO if gyro else LIMIT_WITHOUT
         self.longest = int(lengths.max()) * STRIDE * TICK * STRETCH  # seconds that a match can last
 
 
 class Scanner:
     def __init__(self, patterns: Patterns) -> None:
+        self.baseline = np.full(3, np.nan)
+        self.tick = 0
+        self.use(patterns)
+
+    def use(self, patterns: Patterns) -> None:
+        """Look for these from here on."""
         self.patterns = patterns
         self.table = np.full((12, patterns.steps.shape[1]), FAR, np.float32)
         self.watch = np.full((4, len(patterns.ends)), FAR, np.float32)
-        self.baseline = np.full(3, np.nan)
-        self.tick = 0
 
     def advance(self, history: History, until: int) -> Proposal | None:
         """Step towards tick `until`, and stop early at a proposal."""
         p = self.patterns
         self.tick, start, end, score = _advance(
             history.accel, history.gyro, history.first, self.tick, until,
-            p.steps, p.ends, p.stillness, p.softness, self.baseline, self.table, self.watch,
+            p.steps, p.ends, p.stillness, p.softness, p.limit, self.baseline, self.table, self.watch,
         )  # fmt: skip
-        return Proposal(start, end, score) if score < LIMIT else None
+        return Proposal(start, end, score) if score < FAR else None
 
     def unripe(self) -> list[Proposal]:
         """What would be proposed if the stream stood still from here."""
         _, best, length, waited = self.watch
         ends = self.tick - STRIDE * waited
-        waiting = np.flatnonzero(best < LIMIT)
+        waiting = np.flatnonzero(best < FAR)
         chosen = waiting[np.argsort(best[waiting])[:HOLD]]
         return [Proposal(int(ends[i] - STRIDE * length[i]), int(ends[i]), float(best[i])) for i in chosen]
 
     def has_rival(self, held: Proposal, gesture: int) -> bool:
-        """Whether another gesture, which would cover `held`, is under way or has just ended."""
+        """Whether another gesture or a fuller match of this one, which would cover `held`, is under way or ripening."""
         p, slot = self.patterns, self.tick // STRIDE % 4
         age = (self.tick - held.start - 0.35 * (held.end - held.start)) / STRIDE
         totals, ages = self.table[TOTALS + slot], self.table[AGES + slot]
@@ -162,12 +168,13 @@ def _advance(
     ends: Indices,
     stillness: Singles,
     softness: Floats,
+    limit: float,
     baseline: Floats,
     table: Singles,
     watch: Singles,
 ) -> tuple[int, int, int, float]:
     features, start, end, ripest = np.empty(6), 0, 0, FAR
-    while tick + STRIDE <= until and ripest >= LIMIT:
+    while tick + STRIDE <= until and ripest == FAR:
         _features(accel, gyro, tick - first, baseline, features)
         tick += STRIDE
         slot = tick // STRIDE % 4
@@ -176,7 +183,7 @@ def _advance(
             last = ends[take] - 1
             score = table[TOTALS + slot, last] / stillness[last]
             watch[WAITED, take] += 1
-            if score < min(watch[LATEST, take], watch[BEST, take], LIMIT):
+            if score < min(watch[LATEST, take], watch[BEST, take], limit):
                 watch[BEST, take], watch[LENGTH, take], watch[WAITED, take] = score, table[AGES + slot, last], 0
             elif watch[WAITED, take] >= HOLD:
                 if watch[BEST, take] < ripest:
@@ -199,12 +206,11 @@ def _has_rival(
     age: float,
     score: float,
 ) -> bool:
-    bar = min(score + 0.08, LIMIT)
     for take in range(len(ends)):
-        if gestures[take] != gesture:
-            if watch[BEST, take] < bar and watch[LENGTH, take] + watch[WAITED, take] >= age:
+        bar = score + (-RIVAL_SLACK if gestures[take] == gesture else RIVAL_SLACK)
+        if watch[BEST, take] < bar and watch[LENGTH, take] + watch[WAITED, take] >= age:
+            return True
+        for at in range((ends[take - 1] if take else 0) + STRETCH, ends[take] - 1):
+            if ages[at] >= age and totals[at] < bar * stillness[at]:
                 return True
-            for at in range((ends[take - 1] if take else 0) + STRETCH, ends[take] - 1):
-                if ages[at] >= age and totals[at] < bar * stillness[at]:
-                    return True
     return False

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from numbers import Real
 
 from flickcue.core.errors import SettingError
 
@@ -11,7 +12,7 @@ DEFAULT_FALSE_TRIGGERS_PER_HOUR = 1.0
 
 def check(sensitivity: float | None, by_gesture: Mapping[str, float] | None, per_hour: float | None) -> None:
     for value in (sensitivity, *(by_gesture or {}).values()):
-        if value is not None and not 0 <= value <= 1:
+        if value is not None and not (isinstance(value, Real) and 0 <= float(value) <= 1):
             raise SettingError(f"Sensitivity runs from 0 (strict) to 1 (eager), with 0.5 as the default; not {value}.")
-    if per_hour is not None and not 0 < per_hour < math.inf:
+    if per_hour is not None and not (isinstance(per_hour, Real) and 0 < float(per_hour) < math.inf):
         raise SettingError(f"The budget of false triggers an hour must be above 0, not {per_hour}.")

@@ -69,90 +69,75 @@ def moving_part(times: Floats, accel: Floats, gyro: Floats) -> tuple[float, floa
     return start + first * width, start + (last + 1) * width
 
 
-@kernel
-def _smooth(values: Singles) -> None:
-    for axis in range(3):
-        before = values[axis, 0]
-        for at in range(GRID):
-            here = values[axis, at]
-            values[axis, at] = (before + here + here + values[axis, min(at + 1, GRID - 1)]) * np.float32(0.25)
-            before = here
+def _operators() -> tuple[Singles, Singles]:
+    """Smoothing, centring, integrating and differentiating are linear: one matrix for each sensor does them all."""
+    points, same = np.arange(GRID), np.eye(GRID)
+    apart = points - points[:, None]
+
+    def shifted(by: int) -> Floats:
+        return same[:, np.clip(points + by, 0, GRID - 1)]
+
+    smooth, centre = (shifted(-1) + 2 * same + shifted(1)) / 4, same - 1 / GRID
+    total = np.sign(apart) @ centre
+    recent_total = (np.sign(apart) * 0.85 ** np.abs(apart)) @ centre  # forgets slow tilting
+    change = shifted(1) + shifted(2) - shifted(-1) - shifted(-2)  # over a few points: strokes pass, noise does not
+    accel, gyro = (
+        smooth @ centre @ np.hstack([same, total, change, recent_total]),
+        smooth @ np.hstack([same, total, change]),
+    )
+    return accel.astype(np.float32), gyro.astype(np.float32)
+
+
+FROM_ACCEL, FROM_GYRO = _operators()
 
 
 @kernel
-def _centre(values: Singles) -> tuple[float, float, float]:
-    x = y = z = np.float32(0)
-    for at in range(GRID):
-        x, y, z = x + values[0, at], y + values[1, at], z + values[2, at]
-    x, y, z = x / np.float32(GRID), y / np.float32(GRID), z / np.float32(GRID)
-    for at in range(GRID):
-        values[0, at] -= x
-        values[1, at] -= y
-        values[2, at] -= z
-    return float(x), float(y), float(z)
-
-
-@kernel
-def _integrate(values: Singles, out: Singles, leak: float) -> None:
-    """The centred running sum. With a leak it forgets, equally in both directions, what happened long ago."""
-    keep = np.float32(1 - leak)
-    for axis in range(3):
-        past = future = np.float32(0)
-        for at in range(GRID):
-            out[axis, at] += past
-            out[axis, GRID - 1 - at] -= future
-            past, future = keep * (past + values[axis, at]), keep * (future + values[axis, GRID - 1 - at])
-    _centre(out)
-
-
-@kernel
-def _differentiate(values: Singles, out: Singles) -> None:
-    """A difference over a few points, which passes strokes and not noise."""
+def _grid(times: Floats, accel: Floats, gyro: Floats, start: float, end: float) -> tuple[Singles, Floats]:
+    """All vectors but UP as (3, VECTORS * GRID), and the mean acceleration."""
+    raw, posture = np.zeros((6, GRID), np.float32), np.zeros(3)
+    _average_onto(times, accel, start, end, raw[:3])
+    if len(gyro):
+        _average_onto(times, gyro, start, end, raw[3:])
     for axis in range(3):
         for at in range(GRID):
-            for reach in range(1, 3):
-                out[axis, at] += values[axis, min(at + reach, GRID - 1)] - values[axis, max(at - reach, 0)]
+            posture[axis] += raw[axis, at] / GRID
+    pushing, turning = np.dot(raw[:3], FROM_ACCEL), np.dot(raw[3:], FROM_GYRO)
+    grid = np.zeros((3, VECTORS * GRID), np.float32)
+    for axis in range(3):
+        for at in range(3 * GRID):
+            grid[axis, ACCEL * GRID + at], grid[axis, GYRO * GRID + at] = pushing[axis, at], turning[axis, at]
+        for at in range(GRID):
+            grid[axis, QUICK_VELOCITY * GRID + at] = pushing[axis, 3 * GRID + at]
+    return grid, posture
 
 
 @kernel
-def _normalise(values: Singles, lengths: Singles) -> float:
-    """Scale to an RMS of 1, all axes alike, and return the RMS it had."""
+def _normalise(grid: Singles, vector: int, lengths: Singles) -> float:
+    """Scale one vector to an RMS of 1, all axes alike, and return the RMS it had."""
     total = np.float32(0)
     for at in range(GRID):
-        lengths[at] = values[0, at] ** 2 + values[1, at] ** 2 + values[2, at] ** 2
-        total += lengths[at]
-    size = np.sqrt(total / GRID)
-    scale = np.float32(1 / (size + 1e-6))
+        lengths[vector, at] = grid[0, vector, at] ** 2 + grid[1, vector, at] ** 2 + grid[2, vector, at] ** 2
+        total += lengths[vector, at]
+    size = np.sqrt(total / np.float32(GRID))
+    scale = np.float32(1) / (size + np.float32(1e-4))
     for at in range(GRID):
-        lengths[at] = np.sqrt(lengths[at]) * scale
+        lengths[vector, at] = np.sqrt(lengths[vector, at]) * scale
         for axis in range(3):
-            values[axis, at] *= scale
+            grid[axis, vector, at] *= scale
     return float(size)
 
 
 @kernel
-def frames(
-    times: Floats, accel: Floats, gyro: Floats, start: float, end: float, gravity: bool
-) -> tuple[Singles, Singles]:
-    """The samples from `start` to `end` as vectors (VECTORS, 3, FRAMES) and scalars (SCALARS, FRAMES).
+def frames(times: Floats, accel: Floats, gyro: Floats, start: float, end: float) -> tuple[Singles, Singles]:
+    """The samples from `start` to `end` as vectors (3, VECTORS, FRAMES) and scalars (SCALARS, FRAMES).
 
-    Nothing here depends on the clock's unit. Without `gravity`, the way the device is held is left out too.
+    Nothing here depends on the clock's unit.
     """
-    grid = np.zeros((VECTORS, 3, GRID), np.float32)
-    _average_onto(times, accel, start, end, grid[ACCEL])
-    _smooth(grid[ACCEL])
-    posture = _centre(grid[ACCEL])
-    _integrate(grid[ACCEL], grid[VELOCITY], 0.0)
-    _integrate(grid[ACCEL], grid[QUICK_VELOCITY], 0.15)
-    _differentiate(grid[ACCEL], grid[JERK])
-    if len(gyro):
-        _average_onto(times, gyro, start, end, grid[GYRO])
-        _smooth(grid[GYRO])
-        _integrate(grid[GYRO], grid[ANGLE], 0.0)
-        _differentiate(grid[GYRO], grid[SPIN])
+    flat, posture = _grid(times, accel, gyro, start, end)
+    grid = flat.reshape(3, VECTORS, GRID)
     lengths, sizes = np.empty((UP, GRID), np.float32), np.empty(UP)
     for vector in range(UP):
-        sizes[vector] = _normalise(grid[vector], lengths[vector])
+        sizes[vector] = _normalise(grid, vector, lengths)
 
     activity, total = lengths[ACCEL], 1e-9
     for at in range(GRID):
@@ -167,14 +152,14 @@ def frames(
             scalars[DWELL, frame] += shares[at, frame] / step
             scalars[TIME, frame] += shares[at, frame] * ((2 * at + 1) / GRID - 1)
         done += step
-    vectors = np.dot(grid.reshape(3 * VECTORS, GRID), shares).reshape(VECTORS, 3, FRAMES)
+    vectors = np.dot(grid.reshape(3 * VECTORS, GRID), shares).reshape(3, VECTORS, FRAMES)
 
-    upright = gravity / max(np.sqrt(posture[0] ** 2 + posture[1] ** 2 + posture[2] ** 2), 6.0)
+    upright = 1 / max(np.sqrt(posture[0] ** 2 + posture[1] ** 2 + posture[2] ** 2), 6.0)
     accel_level, accel_roughness = np.log(sizes[ACCEL] / 5 + 0.02), np.log((sizes[JERK] + 1e-3) / (sizes[ACCEL] + 1e-3))
     gyro_level, gyro_roughness = np.log(sizes[GYRO] / 2 + 0.025), np.log((sizes[SPIN] + 1e-3) / (sizes[GYRO] + 1e-3))
     for frame in range(FRAMES):
         for axis in range(3):
-            vectors[UP, axis, frame] = posture[axis] * upright
+            vectors[axis, UP, frame] = posture[axis] * upright
         scalars[DWELL, frame] = np.sqrt(scalars[DWELL, frame]) - 1.4
         scalars[ACCEL_LEVEL, frame], scalars[ACCEL_ROUGHNESS, frame] = accel_level, accel_roughness
         scalars[GYRO_LEVEL, frame], scalars[GYRO_ROUGHNESS, frame] = gyro_level if len(gyro) else 0.0, gyro_roughness

@@ -8,8 +8,9 @@ import numpy as np
 
 from flickcue.core import evidence
 from flickcue.core.answers import Detection, NearMiss
+from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, History
-from flickcue.core.judge import LATELY, Candidate, judged
+from flickcue.core.judge import BEFORE, Candidate, judged
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.repertoire import Repertoire
 from flickcue.core.samples import NO_GYRO
@@ -17,9 +18,11 @@ from flickcue.core.scanner import STRIDE, Patterns, Proposal, Scanner
 from flickcue.core.sensors import Sensors, differences
 from flickcue.core.takes import recordings
 
-LONGER_BONUS = 6.0  # log odds per e-fold of length: a gesture beats the shorter ones that it contains
+LONGER_BONUS = 4.0  # log odds per e-fold of length: a gesture beats the shorter ones that it contains
 NEAR = -5.0  # log odds from which a refusal counts as a near miss
 MISS_SETTLES = round(0.4 / TICK)
+RETURN_TICKS = round(1.0 / TICK)  # within which the hand is expected to set off back
+SURE = 1.5  # log odds from which a detection is learnt from
 FADES = 1.0  # seconds
 MOST_MISSES = 1000
 
@@ -38,6 +41,7 @@ class Spotter:
     ) -> None:
         self.notes: list[str] = []  # how the stream's sensor differs from the takes'
         self._repertoire, self._names, self._leniency, self._explain = repertoire, names, leniency, explain
+        self._grip = Grip() if adapt else None
         self._misses: deque[NearMiss] = deque(maxlen=MOST_MISSES)
         self._recent: deque[Candidate] = deque(maxlen=64)
         self._kind: tuple[bool, bool] | None = None
@@ -62,7 +66,7 @@ class Spotter:
         """Settle what is still open, as at the end of a stream. Later chunks start afresh."""
         if self._kind is None:
             return []
-        found = [detection for proposal in self._scanner.unripe() for detection in self._consider(proposal)]
+        found = [detection for proposal in self._scanner.unripe() for detection in self._look_at(proposal)]
         found += self._fire()
         self._report_miss()
         self._restart()
@@ -100,12 +104,12 @@ class Spotter:
 
     def _begin(self, gyro: bool, timed: bool) -> None:
         self._kind, self._timed, self._gyro = (gyro, timed), timed, gyro and self._repertoire.sensors.gyro
-        self._patterns = Patterns(self._repertoire.takes, self._gyro, timed)
+        self._patterns = Patterns(self._repertoire, self._gyro, timed)
         self._note(Sensors(gyro, None))
         self._restart()
 
     def _restart(self) -> None:
-        self._history = History(self._patterns.longest + LATELY + 1, self._gyro)
+        self._history = History(self._patterns.longest + BEFORE + 1, self._gyro)
         self._scanner = Scanner(self._patterns)
         self._held: Candidate | None = None
         self._fired: Candidate | None = None
@@ -117,19 +121,26 @@ class Spotter:
         while scanner.tick + STRIDE <= self._history.count:
             waiting = self._held or self._miss
             if proposal := scanner.advance(self._history, scanner.tick + STRIDE if waiting else self._history.count):
-                found += self._consider(proposal)
+                found += self._look_at(proposal)
             if (held := self._held) and not scanner.has_rival(Proposal(held.start, held.end, held.score), held.gesture):
                 found += self._fire()
             if self._miss and not self._held and scanner.tick > self._miss.end + MISS_SETTLES:
                 self._report_miss()
         return found
 
-    def _consider(self, proposal: Proposal) -> list[Detection]:
+    def _look_at(self, proposal: Proposal) -> list[Detection]:
         candidate = judged(proposal, self._history, self._scanner.tick, self._repertoire, self._leniency, self._timed)
+        if candidate is None:
+            return []
         self._recent.append(candidate)
         if candidate.given.gravity not in (None, self._repertoire.sensors.gravity):
             self._note(candidate.given._replace(gyro=self._repertoire.sensors.gyro))
+        return self._consider(candidate)
+
+    def _consider(self, candidate: Candidate) -> list[Detection]:
         if self._fired and candidate.overlaps(self._fired):
+            return []
+        if self._is_way_back(candidate):
             return []
         if candidate.verdict.odds <= 0:
             self._keep_miss(candidate)
@@ -146,9 +157,36 @@ class Spotter:
         self._fired = held
         if self._miss and self._miss.overlaps(held):
             self._miss = None
+        if self._grip and held.verdict.odds > SURE:
+            self._follow(self._grip, held)
         fired_at = self._history.known_at(self._scanner.tick)
         start, end = (min(self._history.time_of(tick), fired_at) for tick in (held.start, held.end))
         return [Detection(self._names[held.gesture], start, end, fired_at, held.verdict.confidence)]
+
+    def _own_take(self, candidate: Candidate) -> int:
+        """Which of the user's takes it matched, whether as it was made or turned."""
+        return candidate.verdict.ranking.take % len(self._repertoire.takes)
+
+    def _is_way_back(self, candidate: Candidate) -> bool:
+        last = self._held or self._fired
+        if (
+            last is None
+            or candidate.verdict.odds < NEAR
+            or candidate.overlaps(last)
+            or candidate.start > last.end + RETURN_TICKS
+        ):
+            return False
+        return candidate.gesture != last.gesture and candidate.gesture == self._repertoire.way_back(
+            self._own_take(last)
+        )
+
+    def _follow(self, grip: Grip, sure: Candidate) -> None:
+        takes, nothing = self._repertoire.takes, self._repertoire.nothing
+        take = takes[self._own_take(sure)].movement(self._gyro, cut=False).described(gravity=True)
+        if grip.follow(take, sure.movement):
+            self._repertoire = Repertoire(takes, nothing, grip.rotation)
+            self._patterns = Patterns(self._repertoire, self._gyro, self._timed)
+            self._scanner.use(self._patterns)
 
     def _keep_miss(self, candidate: Candidate) -> None:
         if not self._explain or candidate.verdict.odds < NEAR:

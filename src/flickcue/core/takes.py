@@ -6,11 +6,7 @@ from typing import Any
 from flickcue.core import limits
 from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording
-from flickcue.core.samples import spread, usable
-
-# Below these, a sensor is lying still or is held still.
-STILL_ACCEL = 0.1  # m/s²
-STILL_GYRO = 0.05  # rad/s
+from flickcue.core.samples import STILL_ACCEL, STILL_GYRO, spread, usable
 
 
 def fault(take: Recording) -> str | None:

@@ -1,67 +1,78 @@
 """Time warping against many takes at once. Takes lie side by side in memory, so each loop vectorises across them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.network import VIEW_EDGES
-from flickcue.core.signals import FRAMES, Singles
+from flickcue.core.signals import Singles
 
 LANES = 16
-BAND = 9
+BAND = 0.3  # of the frames: how far one take may run ahead of the other
 DIAGONAL = 1.5  # the weight of a step in both takes at once; at 1 warping would cost too much, at 2 too little
 FAR = 1e9
+CACHE_LINE = 64
 
 
-def side_by_side(views: Singles) -> Singles:
-    """(takes, dims, FRAMES) as (groups, dims, FRAMES * LANES), with zeros in the spare lanes."""
-    padded = np.pad(views, ((0, -len(views) % LANES), (0, 0), (0, 0)))
-    groups = padded.reshape(-1, LANES, *views.shape[1:]).transpose(0, 2, 3, 1)
-    return np.ascontiguousarray(groups).reshape(len(groups), views.shape[1], -1)
+def side_by_side(view: Sequence[Singles]) -> Singles:
+    """One view of the takes, each (dims, frames), as (groups, dims + 1, frames * LANES).
+
+    The rows hold the values times -2 and then the squared lengths, as a squared distance needs them.
+    """
+    takes = np.pad(view, ((0, -len(view) % LANES), (0, 0), (0, 0)))
+    rows = np.concatenate([-2 * takes, np.square(takes).sum(axis=1, keepdims=True) + 1e-4], axis=1)
+    groups = rows.reshape(-1, LANES, *rows.shape[1:]).transpose(0, 2, 3, 1)
+    lanes = _aligned.py_func(groups.size)  # type: ignore[attr-defined]
+    lanes[:] = groups.ravel()
+    return np.reshape(lanes, (*groups.shape[:2], -1))
 
 
 @kernel
-def warp_table(query: Singles, lanes: Singles, table: Singles, costs: Singles) -> None:
-    """Fill the band of `table` with the cheapest way to each pair of frames, for one view and one group of takes.
-
-    query: (dims, FRAMES); lanes: (dims, FRAMES * LANES), dims being a multiple of 3.
-    table: (FRAMES + 1, (FRAMES + 1) * LANES); costs: (FRAMES, (2 * BAND + 1) * LANES).
-    """
-    table[0] = FAR
-    table[0, :LANES] = 0
-    for frame in range(FRAMES):
-        low, high = max(frame - BAND, 0) * LANES, min(frame + BAND + 1, FRAMES) * LANES
-        cost = costs[frame]
-        cost[:] = 1e-4
-        for dim in range(0, len(query), 3):
-            xs, ys, zs = lanes[dim, low:], lanes[dim + 1, low:], lanes[dim + 2, low:]
-            x, y, z = query[dim, frame], query[dim + 1, frame], query[dim + 2, frame]
-            for at in range(high - low):
-                cost[at] += (xs[at] - x) ** 2 + (ys[at] - y) ** 2 + (zs[at] - z) ** 2
-        above, row = table[frame, low:], table[frame + 1, low:]
-        row[:LANES] = FAR
-        row[high - low + LANES : high - low + 2 * LANES] = FAR
-        for at in range(high - low):
-            cost[at] = np.sqrt(cost[at])
-            row[at + LANES] = min(above[at + LANES] + cost[at], above[at] + np.float32(DIAGONAL) * cost[at])
-        for at in range(high - low):
-            row[at + LANES] = min(row[at + LANES], row[at] + cost[at])
+def _aligned(size: int) -> Singles:
+    """A vector of lanes that straddles two cache lines costs two reads."""
+    roomy = np.empty(size + CACHE_LINE // 4, np.float32)
+    start = (CACHE_LINE - np.int64(roomy.ctypes.data) % CACHE_LINE) // 4
+    return roomy[start : start + size]
 
 
 @kernel
-def distances(query: Singles, lanes: Singles, view_weights: Singles, count: int) -> Singles:
-    """The weighted sum, over the views, of the log distance to each of the first `count` takes.
+def workspace(frames: int) -> tuple[Singles, Singles]:
+    """The `products` and `table` of `warp_table`."""
+    width = (frames + 1) * LANES
+    return _aligned(frames * frames * LANES).reshape(frames, -1), _aligned((frames + 1) * width).reshape(-1, width)
 
-    Adding logs lets whichever view is repeatable for a gesture decide.
+
+@kernel
+def warp_table(query: Singles, lanes: Singles, products: Singles, table: Singles) -> None:
+    """Fill the band of `table` with the cheapest way to each pair of frames, for one group of takes.
+
+    table[i + 1, (j + 1) * LANES + lane] is for frame i of the (dims, frames) query and frame j of that lane's take.
     """
-    table = np.empty((FRAMES + 1, (FRAMES + 1) * LANES), np.float32)
-    costs = np.empty((FRAMES, (2 * BAND + 1) * LANES), np.float32)
-    out = np.zeros(count, np.float32)
-    for group in range(-(-count // LANES)):
-        for view in range(len(view_weights)):
-            if view_weights[view]:
-                first, last = VIEW_EDGES[view], VIEW_EDGES[view + 1]
-                warp_table(query[first:last], lanes[group, first:last], table, costs)
-                for lane in range(min(LANES, count - group * LANES)):
-                    distance = table[FRAMES, FRAMES * LANES + lane] / np.float32(FRAMES)
-                    out[group * LANES + lane] += view_weights[view] * np.log(distance)
-    return out
+    dims, frames = query.shape
+    band, step = int(BAND * frames + 0.25), np.uint64(LANES)  # unsigned: no test for negative indices in the loop
+    np.dot(query.T, lanes[:dims], products)
+    for at in range((band + 2) * LANES):
+        table[0, at] = 0 if at < LANES else FAR
+    for frame in range(frames):
+        square = np.float32(0)
+        for dim in range(dims):
+            square += query[dim, frame] ** 2
+        low, high = np.uint64(max(frame - band, 0) * LANES), np.uint64(min(frame + band + 1, frames) * LANES)
+        beyond = min(high + step, np.uint64(frames * LANES))
+        for lane in range(step):
+            table[frame + 1, low + lane] = table[frame + 1, beyond + lane] = FAR
+        for at in range(low, high):
+            cost = np.sqrt(abs(square + lanes[dims, at] + products[frame, at]))
+            straight = min(table[frame, at + step], table[frame + 1, at]) + cost
+            table[frame + 1, at + step] = min(straight, table[frame, at] + np.float32(DIAGONAL) * cost)
+
+
+@kernel
+def add_distances(query: Singles, lanes: Singles, weight: float, out: Singles) -> None:
+    """Add `weight` times the log distance to each take. Adding logs lets whichever view is repeatable decide."""
+    frames = query.shape[1]
+    products, table = workspace(frames)
+    for first in range(0, len(out), LANES):
+        warp_table(query, lanes[first // LANES], products, table)
+        for lane in range(min(LANES, len(out) - first)):
+            out[first + lane] += weight * np.log(table[frames, frames * LANES + lane] / np.float32(frames))

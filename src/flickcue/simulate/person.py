@@ -41,7 +41,7 @@ class Person:
     ) -> None:
         self.rate, self.gyro, self.size, self.speed = rate, gyro, size, speed
         self.rng = np.random.default_rng(seed)
-        self.hand = replace(Hand.random(self.rng), tremor=tremor)
+        self.hand = replace(Hand.random(self.rng), sway=0.5, tremor=tremor)
         self.style = {name: movement.varied(self.rng, PERSON_TO_PERSON) for name, movement in MOVEMENTS.items()}
 
     def gesture(self, name: str) -> Recording:

@@ -49,10 +49,10 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[sqlite3.Connection]:
-    """All of the block's writes, or none of them."""
-    with _transaction(path, "BEGIN IMMEDIATE") as database:
-        if not _holds_a_set(database, path):
+def writing(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
+    """All of the block's writes, or none of them. Without `create`, a set that does not exist stays so."""
+    with _transaction(path, "BEGIN IMMEDIATE") if create or path.exists() else reading(path) as database:
+        if path.exists() and not _holds_a_set(database, path):
             _create(database)
         yield database
         database.commit()
@@ -63,6 +63,7 @@ def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("PRAGMA secure_delete = ON")  # a forgotten take must not travel with a shared set
             database.execute(begin)
             yield database
     except sqlite3.Error as error:

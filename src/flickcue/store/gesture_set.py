@@ -88,7 +88,7 @@ class GestureSet:
             check_take(stretch, "That stretch")
         chosen = {"sensitivity": sensitivity, "budget": false_triggers_per_hour}
         settings.check(sensitivity, gesture_sensitivity, false_triggers_per_hour)
-        with self._change(summary) as change:
+        with self._change(summary, create=True) as change:
             ids = {name: change.gesture_id(name, create=True) for name in dict.fromkeys(names)}
             new_takes = sum(change.keep("take", take, ids[name]) for take, name in zip(takes, names, strict=True))
             new_everyday = sum(change.keep("everyday", recording) for recording in everyday)
@@ -143,12 +143,12 @@ class GestureSet:
 
     def undo(self) -> str:
         """Take back the latest change, and say what it was."""
-        with (writing if self.path.exists() else reading)(self.path) as database:
+        with writing(self.path, create=False) as database:
             return undo_latest(database)
 
     @contextmanager
-    def _change(self, summary: str) -> Iterator[Change]:
-        with writing(self.path) as database:
+    def _change(self, summary: str, create: bool = False) -> Iterator[Change]:
+        with writing(self.path, create) as database:
             change = Change(database, summary)
             yield change
             change.finish()

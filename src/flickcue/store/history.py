@@ -62,7 +62,7 @@ class Change:
 
     def finish(self) -> None:
         if self.database.total_changes == self._writes_before:
-            self.database.execute("DELETE FROM changes WHERE id = ?", [self.id])  # undo should never do nothing
+            self.database.rollback()  # undo should never do nothing
             return
         self.remove("gestures", "id NOT IN (SELECT gesture FROM recordings WHERE removed IS NULL AND kind = 'take')")
         too_old = "SELECT id FROM changes ORDER BY id DESC LIMIT -1 OFFSET ?"
