@@ -19,7 +19,7 @@ import pytest
 from flickcue.simulate import DVD_COMMANDS, Person
 from flickcue.store import GestureSet
 
-PATIENCE = 15  # seconds; reached only when a test is about to fail
+PATIENCE = 60  # seconds; reached only when a test is about to fail
 FIRST_START = 300  # the first run on a machine compiles the kernels
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

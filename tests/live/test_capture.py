@@ -38,6 +38,12 @@ def test_pauses_give_each_gesture_once_and_whole(rows):
     assert np.array(spans) == pytest.approx(np.array([event[1:] for event in EVENTS]), abs=0.4)
 
 
+def test_a_movement_cut_off_at_either_end_is_no_take():
+    cutter, middles = TakeCutter(), [(event.start + event.end) / 2 for event in EVENTS]
+    [take] = cutter.push(Chunk(STREAM.between(middles[0], middles[2]))) + cutter.finish()
+    assert take.times[0] < middles[1] < take.times[-1]
+
+
 @pytest.mark.parametrize("button", ["true", "false"])
 def test_teaching_live_keeps_what_was_made_when_the_source_ends(cli, tmp_path, button):
     cli("teach", "play", "--source", f"simulator:play?fast=true&rounds=1&button={button}")

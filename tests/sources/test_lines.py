@@ -131,7 +131,8 @@ def test_counts_wait_for_a_moment_at_rest():
     reader = LineReader(source)
     assert not any(reader.push(line.encode(), at * PERIOD) for at, line in enumerate(shaken))
     assert "Hold the sensor still" in source.health.report().advice[0]
-    got, _, report = read([*shaken, *lines_of("<raw4>")])
+    got, chunks, report = read([*shaken, *lines_of("<raw4>")])
+    assert chunks[0].late is not None
     assert got.accel[150:] == pytest.approx(TRUTH.accel, abs=0.01)
     assert not report.advice
 
@@ -149,6 +150,11 @@ def test_a_button_of_either_polarity(rest):
         f"{line.strip()},{int(now) ^ rest}\n" for line, now in zip(lines_of("<ms>,<g>"), down, strict=True)
     )
     assert np.concatenate([chunk.pressed for chunk in chunks]).tolist() == down.tolist()
+
+
+def test_a_button_that_was_held_at_the_start_comes_right_by_itself():
+    _, chunks, _ = read(["0,0,1,1\n"] * 50 + ["0,0,1,0\n"] * 1600)
+    assert not chunks[-1].pressed.any()
 
 
 def test_a_counter_shows_the_missing_samples():

@@ -36,7 +36,7 @@ def submit(outlet, text, seconds=PATIENCE):
 def test_a_stale_command_is_dropped_and_a_fresh_one_waits_for_the_target(rig, outlet):
     listener = rig.listener(started=False)
     tcp = outlet(KINDS["tcp"](port=listener.port))
-    assert submit(tcp, "old", seconds=0.2).result().startswith("dropped as stale")
+    assert submit(tcp, "old", seconds=0.2).result().endswith("dropped as stale")
     assert "refused" in eventually(lambda: tcp.problem)
     fresh = submit(tcp, "new")
     listener.start()

@@ -7,12 +7,13 @@ from contextlib import closing
 from dataclasses import asdict
 
 from flickcue.cli.log import start_log, stopped_by_signals
-from flickcue.cli.output import counted, result, say
+from flickcue.cli.output import result, say
 from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording, joined
 from flickcue.core.takes import check_take
 from flickcue.live.takes import TakeCutter
 from flickcue.sources import Chunk, Source, SourceError, open_source
+from flickcue.sources.health import advice_log
 
 PHONE_SECONDS = 120.0  # to scan the code and get past the browser's warning
 
@@ -61,6 +62,7 @@ def stream_from(address: str, seconds: float | None) -> Iterator[Recording]:
 
 def inspect_source(address: str, seconds: float, as_json: bool) -> None:
     source = open_source(address)
+    advice_log.disabled = True  # the advice is part of the result
     deadline, started = time.monotonic() + max(seconds, PHONE_SECONDS if address.startswith("phone") else 10), False
     for chunk in _chunks(source):
         if chunk and not started:
@@ -70,7 +72,7 @@ def inspect_source(address: str, seconds: float, as_json: bool) -> None:
     source.health.review()
     report = source.health.report()
     if not report.samples:
-        ignored = f" {counted(report.ignored, 'line')} or messages came that were none." if report.ignored else ""
+        ignored = f" Lines or messages ignored: {report.ignored:,}." if report.ignored else ""
         raise SourceError(" ".join([f"No samples came from {address}.{ignored}", *report.advice]))
     facts = {
         "Rate": f"{report.rate:.1f} Hz",

@@ -27,7 +27,7 @@ class ConfigError(SettingError):
 class Binding(Settings):
     gesture: Name
     target: str
-    send: str = ""
+    send: Annotated[str, AfterValidator(lambda text: text.replace("\xa0", " "))] = ""  # as pasted from a web page
 
 
 class Config(Settings):
@@ -136,6 +136,8 @@ def _toml_advice(text: str, message: str) -> str:
     line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
     if re.search("[“”‘’]", line):
         return 'Use straight quotes: "like this".'
+    if "\xa0" in line or line.startswith("```"):
+        return "The line has a no-break space or a ``` left from copying. Take it out."
     if "\\" in line:
         return "Put a path with backslashes in single quotes."
     key = re.match(r"\s*([\w-]+)\s*=\s*[^\s\"'\[{]", line)

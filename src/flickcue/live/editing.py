@@ -27,9 +27,11 @@ def edit(path: Path, check: Callable[[Config, Config], None] | None = None) -> I
     """
     text = read_text(path if path.exists() else TEMPLATE)
     before = parse(text, path.parent)
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(text.removesuffix("\n") + "\n")
     yield document
     text = re.sub(rf".*# {REMOVED}\n?", "", tomlkit.dumps(document))
+    # tomlkit puts a new table hard against the line above.
+    text = re.sub(r"(?m)^([^#\n].*\n)(?=\[\[bindings]]$|\[targets\.)", r"\1\n", text)
     after = parse(text, path.parent)
     if check:
         check(before, after)

@@ -32,7 +32,7 @@ class Live:
     dry_run: log commands instead of sending them.
     fast: play a replay or the simulator as fast as possible.
     lenient: for teaching. Start with no file or no gestures, and outlive a source that ends.
-    phone: the full address that the source "phone" stands for.
+    phone: an address to use instead, whenever the source is a phone.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Live:
         dry_run: bool = False,
         fast: bool = False,
         lenient: bool = False,
-        phone: str = "phone",
+        phone: str = "",
         **settings: Any,
     ) -> None:
         self.loader = Loader(Path(config) if config else None, settings, dry_run, fast, lenient, phone)
@@ -144,9 +144,7 @@ class Live:
         elif heard.label:
             log.info("%s: %s.", heard.label, heard.reason)
         else:
-            log.info(
-                "%s: %s.", "Not recognised" if self.listener.by_button else f"Nearly {heard.nearest}", heard.reason
-            )
+            log.info("%s: %s.", "Not recognised" if self.listener.by_button else "Near miss", heard.reason)
         self._observer.heard(heard)
 
 

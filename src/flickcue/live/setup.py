@@ -99,7 +99,7 @@ class Loader:
     def _source(self, config: Config) -> Source:
         folder = self.path.parent if self.path and "source" not in self.overrides else Path()
         try:
-            address = self._phone if _address(config) == "phone" else _address(config)
+            address = self._phone if self._phone and _address(config).startswith("phone") else _address(config)
             return open_source(address, folder, **self._source_settings)
         except SettingError as error:
             if "source" in self.overrides:

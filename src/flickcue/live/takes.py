@@ -86,9 +86,9 @@ class Pauses:
         if not self._recent:
             return []
         stream = self._recent.whole()
-        # A movement that was under way when we began to look, such as picking the sensor up, is no take.
-        after = max(self._used, stream.times[0])
-        takes = [take for take in cut_takes(stream) if after < take.times[0] and take.times[-1] <= before]
+        # A movement under way at either end is no take: it is picking the sensor up, or reaching for Ctrl-C.
+        after, before = max(self._used, stream.times[0]), min(before, stream.times[-1])
+        takes = [take for take in cut_takes(stream) if after < take.times[0] and take.times[-1] < before]
         takes = [take for take in takes if _stands_out(take, stream)]
         if takes:
             self._used = takes[-1].times[len(takes[-1]) // 2]

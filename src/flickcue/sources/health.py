@@ -11,11 +11,12 @@ from flickcue.core.limits import MAX_RATE_HZ
 from flickcue.core.recording import Floats, Recording, joined
 
 log = logging.getLogger(__name__)
+advice_log = log.getChild("advice")
 
 REVIEW_SECONDS = 1.0
 SILENCE_SECONDS = 3.0
 GOOD_RATE_HZ = 20.0
-BAD_SHARE = 0.05
+BAD_SHARE = 0.1
 # No sensor's range ends below these, so a flat top above them is a sensor at its limit.
 CLIP_ACCEL = 18.0  # m/s²
 CLIP_GYRO = 2.1  # rad/s
@@ -96,7 +97,7 @@ class Health:
         self._advice[topic] = advice
         if topic not in self._logged:
             self._logged.append(topic)
-            log.warning("%s", advice)
+            advice_log.warning("%s", advice)
 
     def see(self, samples: Recording | None, button: bool) -> None:
         """Called for every chunk, so it only collects. The arithmetic is done once a second."""
@@ -149,8 +150,8 @@ class Health:
         elif report.rate > MAX_RATE_HZ:
             advice = f"{report.rate:,.0f} Hz is past the limit of {MAX_RATE_HZ:,.0f} Hz: send about 100 a second."
         self.advise("rate", advice)
-        losing = report.dropped > max(10, BAD_SHARE * report.samples)
-        advice = "Many samples go missing: lower the rate, raise the baud rate, or move closer to the receiver."
+        losing = report.dropped > max(15, BAD_SHARE * report.samples)
+        advice = "Many samples go missing: the link or the sender cannot keep up. Try a lower rate, or a better link."
         self.advise("dropped", advice if losing else None)
         advice = "Movements reach the end of the sensor's range: choose a wider one, such as ±8 g and ±2000 deg/s."
         self.advise("clipped", advice if report.clipped >= 5 else None)

@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from flickcue.core.limits import MAX_RATE_HZ
+from flickcue.core.limits import MAX_RATE_HZ, MAX_TAKE_SECONDS
 from flickcue.core.recording import ASSUMED_RATE_HZ, Floats, Recording
 from flickcue.files.evidence import FASTEST_TURN
 from flickcue.files.units import DEGREES, RADIANS, Unit, chosen_unit
@@ -65,7 +65,8 @@ class Translator:
         self._count: float | None = None  # the last value of its counter, if it has that instead
         self._clock: ArrivalClock | None = None
         self._rate, self._elapsed, self._rate_assumed = source.rate, 0.0, False
-        self._released = 0 if source.pressed is None else 1 - source.pressed
+        self._released = source.pressed == 0  # what the button reads when it is up
+        self._last_up = math.inf
 
     def push(self, readings: Sequence[Reading], now: float, last: bool = False) -> Chunk | None:
         """The samples that are ready. With `last`, whatever is held back is given up on the best guess."""
@@ -78,8 +79,10 @@ class Translator:
         if not self._learn(held, insist=last, waited=now - held[0].arrived):
             self._next_try = now + LEARN_SECONDS
             return None
-        self._held = None
-        return self._translate(held)
+        self._held, chunk = None, self._translate(held)
+        if held[-1].arrived - held[0].arrived > PATIENCE_SECONDS:  # gestures in it may be too old to act on
+            chunk.late = now - held[-1].arrived
+        return chunk
 
     def _due(self, held: deque[Reading], now: float) -> bool:
         first = held[0].arrived
@@ -88,9 +91,9 @@ class Translator:
 
     def _learn(self, held: Sequence[Reading], insist: bool, waited: float) -> bool:
         accel = np.array([reading.accel for reading in held])
-        rest = scales.moment_at_rest(accel)
+        rest = scales.rows_at_rest(accel, _arrival_rate(held))
         if "accel" not in self._units:
-            if rest is None and not insist and (waited < PATIENCE_SECONDS or scales.are_counts(accel)):
+            if not len(rest) and not insist and (waited < PATIENCE_SECONDS or scales.are_counts(accel)):
                 if waited >= PATIENCE_SECONDS:
                     self._health.advise("rest", "Hold the sensor still for a moment, so that its scale can be learned.")
                 return False
@@ -101,7 +104,7 @@ class Translator:
             gyro = np.array([reading.gyro or (0, 0, 0) for reading in held])
             self._units["gyro"] = scales.gyro_unit(gyro, accel, self._units["accel"])
         if self._source.pressed is None and held[0].button is not None:
-            self._released = bool(rest and held[rest.start].button)
+            self._released = sum(bool(held[row].button) for row in rest) > len(rest) / 2
         self._learn_clock(held)
         self._describe(held[0])
         return True
@@ -113,10 +116,8 @@ class Translator:
                 self._tick = unit.factor
                 return
             self._count = times[0] - 1 if scales.is_counter(times) else None
-        later = sum(reading.arrived > held[0].arrived for reading in held)
-        seconds = held[-1].arrived - held[0].arrived
-        if self._rate is None and seconds > 0.1 and later / seconds < MAX_RATE_HZ:
-            self._clock = ArrivalClock(seconds / later, held[-1].arrived - len(held) * seconds / later)
+        if self._rate is None and (rate := _arrival_rate(held)):
+            self._clock = ArrivalClock(1 / rate, held[-1].arrived - len(held) / rate)
         elif self._rate is None:
             self._rate, self._rate_assumed = ASSUMED_RATE_HZ, True
             advice = f"The samples came all at once with no times, so {self._rate:g} Hz is assumed. Set ?rate= if not."
@@ -143,7 +144,14 @@ class Translator:
         samples.rate_assumed = self._rate_assumed
         if buttons[0] is None:
             return Chunk(samples)
-        return Chunk(samples, np.array([bool(button) != self._released for button in buttons]))
+        return Chunk(samples, np.array(self._presses(buttons, samples.times[-1])))
+
+    def _presses(self, buttons: Sequence[float], now: float) -> list[bool]:
+        down = [bool(button) != self._released for button in buttons]
+        self._last_up = min(self._last_up, now) if all(down) else now
+        if now - self._last_up > MAX_TAKE_SECONDS and self._source.pressed is None:  # it was held while we learned
+            self._released, self._last_up = not self._released, now
+        return down
 
     def _times(self, readings: Sequence[Reading]) -> Sequence[float] | Floats:
         if self._tick:
@@ -163,6 +171,13 @@ class Translator:
         counts = [self._count, *(reading.time or 0.0 for reading in readings)]
         steps, self._count = np.diff(counts), counts[-1]
         return list(np.cumsum(np.where((steps > 0) & (steps < 100), steps, 1)))
+
+
+def _arrival_rate(readings: Sequence[Reading]) -> float:
+    """Samples a second, or 0 if they came all at once."""
+    later = sum(reading.arrived > readings[0].arrived for reading in readings)
+    seconds = readings[-1].arrived - readings[0].arrived
+    return later / seconds if seconds > 0.1 and later / seconds < MAX_RATE_HZ else 0.0
 
 
 def _scaled(vectors: Sequence[Sequence[float]], factor: float) -> Sequence[Sequence[float]]:

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
 from flickcue.files.units import Unit
 
 REST_ROWS = 16
+REST_SECONDS = 0.25
 REST_SPREAD = 0.04  # of gravity
 # What 1 g reads: in g, m/s² and mg, then the counts of common chips at their usual ranges.
 USUAL_G = {1.0: units.G, GRAVITY: units.METRES, 1000.0: units.MILLI_G} | {
@@ -20,13 +22,13 @@ STILL_RADIANS = 0.6  # a second; a sensor that turned so fast would not feel a s
 FASTEST_HZ = 4500.0
 
 
-def moment_at_rest(accel: Floats) -> slice | None:
-    """The first rows in which the sensor feels gravity alone."""
-    rows = min(REST_ROWS, len(accel))
-    windows = sliding_window_view(accel, rows, axis=0)
+def rows_at_rest(accel: Floats, rate: float) -> NDArray[np.intp]:
+    """The rows around which the sensor feels gravity alone."""
+    rows = min(max(REST_ROWS, int(REST_SECONDS * rate)), len(accel))
+    stride = rows // 8 + 1
+    windows = sliding_window_view(accel, rows, axis=0)[::stride]
     spread, size = np.sqrt(windows.var(axis=2).sum(axis=1)), np.linalg.norm(windows.mean(axis=2), axis=1)
-    still = np.flatnonzero((spread < REST_SPREAD * size) & (size > 0.5))
-    return slice(still[0], still[0] + rows) if len(still) else None
+    return np.flatnonzero((spread < REST_SPREAD * size) & (size > 0.5)) * stride + rows // 2
 
 
 def are_counts(accel: Floats) -> bool:
@@ -34,13 +36,13 @@ def are_counts(accel: Floats) -> bool:
     return _size(accel) > 40
 
 
-def accel_unit(accel: Floats, rest: slice | None) -> tuple[Unit, str | None]:
+def accel_unit(accel: Floats, rest: NDArray[np.intp]) -> tuple[Unit, str | None]:
     """The unit in which gravity has the size it has here, and advice if that is in doubt."""
-    size = _size(accel[rest or slice(None)])
+    size = _size(accel[rest] if len(rest) else accel)
     if size < 0.5:
         return units.METRES, "The sensor leaves out gravity, so m/s² is assumed. Set ?accel_unit=g if that is wrong."
     nearest = min(USUAL_G, key=lambda usual: abs(math.log(size / usual)))
-    if rest is None:
+    if not len(rest):
         unit = USUAL_G[nearest]
         return unit, f"The sensor was never still, so its unit ({unit.name}) is a guess. Set ?accel_unit= to be sure."
     if abs(math.log(size / nearest)) < 0.3:

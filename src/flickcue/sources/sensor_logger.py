@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -78,28 +79,24 @@ class SensorLogger(BackgroundSource):
             self.health.ignored += 1
             return web.Response(status=400, text="That is no Sensor Logger message.")
         async with self._turn:
-            if await self._in_turn(message):
-                self.deliver(self._chunk(tables, apple="Darwin" in request.headers.get("User-Agent", "")))
+            await self._await_turn(message)
+            self.deliver(self._chunk(tables, apple="Darwin" in request.headers.get("User-Agent", "")))
             self._turn.notify_all()
         return web.Response(text="OK")
 
-    async def _in_turn(self, message: Message) -> bool:
-        """Wait a little for an earlier message. False for one that comes after its successors were used."""
+    async def _await_turn(self, message: Message) -> None:
         if message.session != self._session:
             self._session, self._next, self._newest = message.session, 0, {}
-        try:
+        with suppress(TimeoutError):
             await asyncio.wait_for(self._turn.wait_for(lambda: message.number <= self._next), OVERTAKEN_SECONDS)
-        except TimeoutError:
-            self._next = max(self._next, message.number)
-        if message.number < self._next:
-            self.health.ignored += 1
-            return False
-        self._next += 1
-        return True
+        self._next = max(self._next, message.number + 1)
 
     def _chunk(self, tables: dict[str, Floats], apple: bool) -> Chunk | None:
         now = time.monotonic()
         known = {name: table for name, (then, table) in self._newest.items() if now - then < STALE_SECONDS}
+        if any(name in known and table[-1, 0] <= known[name][-1, 0] for name, table in tables.items()):
+            self.health.ignored += 1  # so late that those after it have been used
+            return None
         self._newest |= {name: (now, table) for name, table in tables.items()}
         for name, table in tables.items():  # with the row before, so that there is no gap to interpolate over
             known[name] = np.vstack([known[name][-1:], table]) if name in known else table

@@ -12,7 +12,6 @@ from flickcue.core.errors import FlickcueError
 from flickcue.core.recognizer import Recognizer
 from flickcue.core.recording import Recording
 from flickcue.live import Heard, Live, Observer, Sent
-from flickcue.live.setup import Setup
 from flickcue.simulate import Person
 from flickcue.sources import Chunk
 from flickcue.store import GestureSet
@@ -26,7 +25,7 @@ FRAME_SECONDS = 0.05
 
 
 class Session(Observer):
-    def __init__(self, config: Path, phone: str = "phone", **settings: Any) -> None:
+    def __init__(self, config: Path, phone: str = "", **settings: Any) -> None:
         self.config_path = config
         self.journal = Journal()
         self.live = Live(config, observer=self, explain=True, lenient=True, phone=phone, **settings)
@@ -35,7 +34,7 @@ class Session(Observer):
         self._lesson: Lesson | None = None
         self._source = self.live.setup.source
         self._closeness: tuple[float, dict[str, float]] = 0.0, {}
-        self._viewed: tuple[Setup | None, dict[str, Any]] = None, {}
+        self._viewed: tuple[object, dict[str, Any]] = None, {}
         self._catalogue = views.catalogue(config)
 
     def warm_up(self) -> None:
@@ -49,8 +48,8 @@ class Session(Observer):
     def frame(self) -> dict[str, Any]:
         """Everything that the page shows, in parts. The server sends those that have changed."""
         setup, lesson = self.live.setup, self._lesson
-        if self._viewed[0] is not setup:
-            self._viewed = setup, views.gestures(setup)
+        if self._viewed[0] != (taught := (setup.models, setup.contents.revision)):  # the coach is slow on a large set
+            self._viewed = taught, views.gestures(setup)
         measured, closeness = self._closeness
         return {
             "catalogue": self._catalogue,

@@ -1,5 +1,6 @@
 """What the page may change in flickcue.toml."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,17 +36,14 @@ def save_target(path: Path, name: str, kind: str, settings: Mapping[str, str], n
     fields = form_fields(KINDS[kind])
     if unknown := settings.keys() - fields.keys():
         raise SettingError(f"{min(unknown)} can be set only by editing the configuration file.")
+    values = {key: _value(text, fields[key].annotation) for key, text in settings.items()}
     with _editing(path) as document:
-        targets = document.setdefault("targets", tomlkit.table(is_super_table=True))
-        if new and name in targets:
+        if name not in document.get("targets", {}):
+            _add_target(document, name, {"type": kind} | {key: values[key] for key in values if settings[key]})
+        elif new:
             raise SettingError(f"There is already a target called {name!r}. Choose another name.")
-        if name not in targets:
-            targets[name] = {"type": kind}
-        values = {
-            key: int(text) if fields[key].annotation is int and text.isdecimal() else text
-            for key, text in settings.items()
-        }
-        _update(targets[name], {key: None if value == "" else value for key, value in values.items()})
+        else:
+            _update(document["targets"][name], values)
 
 
 def remove_target(path: Path, name: str) -> None:
@@ -110,6 +108,18 @@ def _programs(config: Config) -> dict[str, Target]:
 def _launches(config: Config) -> list[tuple[Target, str]]:
     sends = [(config.targets[binding.target], binding.send) for binding in config.bindings]
     return [(target, send) for target, send in sends if target.may_run_programs(send)]
+
+
+def _add_target(document: Any, name: str, settings: dict[str, object]) -> None:
+    table: Any = settings
+    if re.search(r"(?m)^targets\.", document.as_string()):  # among dotted keys, a [table] would swallow those after it
+        table = tomlkit.inline_table()
+        table.update(settings)
+    document.setdefault("targets", tomlkit.table(is_super_table=True))[name] = table
+
+
+def _value(text: str, kind: object) -> object:
+    return int(text) if kind is int and text.isdecimal() else text or None
 
 
 def _bindings(document: Any) -> list[Binding]:

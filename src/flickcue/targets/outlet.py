@@ -86,7 +86,7 @@ class Outlet:
                     return None
             time.sleep(pause)
             pause = RETRY_SECONDS
-        return "dropped as stale" + (f" ({self.problem})" if self.problem else "")
+        return f"{self.problem}, so it was dropped as stale" if self.problem else "dropped as stale"
 
     def _connect(self) -> Send | None:
         if self._send is None:

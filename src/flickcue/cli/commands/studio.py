@@ -45,8 +45,8 @@ def command(
     if key and not cert:
         raise BadParameter("--key goes with --cert.")
     files = {name: path.absolute() for name, path in {"cert": cert, "key": key}.items() if path}
-    phone = f"phone://{phone_host}?{urlencode(files)}".removesuffix("?")
-    open_source(phone)
+    phone = f"phone://{phone_host}?{urlencode(files)}".removesuffix("?") if phone_host or files else ""
+    open_source(phone or "phone")
     start_log(timed=True)
     session = Session(
         config or DEFAULT_CONFIG, phone, **given(source=source, gestures=gestures and gestures.absolute())

@@ -25,7 +25,7 @@ export function follow() {
   const socket = new WebSocket(`ws://${location.host}/events`);
   socket.onmessage = ({ data }) => update({ ...JSON.parse(data), ...(state.online ? {} : { online: true }) });
   socket.onclose = () => {
-    update({ online: false });
+    update({ online: false, ...(state.source && { source: { ...state.source, state: "ended", status: "", advice: [] } }) });
     setTimeout(follow, RETRY_MS);
   };
 }

@@ -39,12 +39,11 @@ export function showEach(parent, items, render, renderEmpty) {
   if (focused && !focused.isConnected) {
     const name = (element) => element.ariaLabel ?? element.textContent;
     const twin = [...parent.querySelectorAll("button, select")].find((element) => name(element) === name(focused));
-    (twin ?? parent.closest("[tabindex]") ?? stepTitle()).focus({ preventScroll: true });
+    (twin ?? parent.closest("[tabindex]") ?? byId("title")).focus({ preventScroll: true });
   }
 }
 
 export const showOne = (parent, item, render) => showEach(parent, item ? [item] : [], render);
-export const stepTitle = () => document.querySelector("main section:not([hidden]) h2");
 
 // options: [value, text] pairs. The choice stays if it is still among them.
 export function showOptions(select, options, chosen = select.value) {

@@ -1,18 +1,17 @@
 // The one thing to do next, from the state of the studio alone.
 
-export function nextHint({ step, warm, source, set, wiring, history, lesson }) {
+export function nextHint({ online, step, warm, source, set, wiring, history, lesson }) {
   const to = (target, label, text) => ({ text, step: target !== step && target, label });
-  const weak = set.gestures.flatMap(({ advice }) => advice).find(({ kind }) => kind === "more takes");
+  const weak = set.gestures.flatMap(({ advice }) => advice).find(({ kind }) => kind !== "good");
   const how = source.kind === "simulator" ? "Choose a movement for the simulated hand" : "Make a gesture";
-  if (lesson) return null;
+  if (lesson || !online) return null;
   if (source.state !== "receiving") {
     return step === "connect" ? null : to("connect", "Connect", "No movement is coming in. Connect a sensor to teach and try gestures.");
   }
   if (!warm) return { text: "Getting the recogniser ready. The very first time, this can take a minute." };
   if (!set.gestures.length) return step === "teach" ? null : to("teach", "Teach", "The sensor works. Now teach it a first gesture.");
-  if (weak && step !== "bind") return to("teach", "Teach", weak.message);
   if (!history.some(({ label }) => label)) return to("try", "Try it", `Your gestures are live. ${how}, and see it recognised.`);
   if (!wiring.bindings.length) return step === "bind" ? null : to("bind", "Bind", "It works. Now let a gesture control something.");
   if (step === "bind" && source.kind !== "simulator") return { text: "To use these with no browser open, start: flickcue run" };
-  return null;
+  return weak && step === "try" ? to("teach", "Teach", weak.message) : null;
 }

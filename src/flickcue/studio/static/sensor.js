@@ -7,7 +7,7 @@ const STATES = {
   waiting: ["Waiting", ""],
   silent: ["Silent", "warn"],
   lost: ["Not connected", "bad"],
-  ended: ["Ended", ""],
+  ended: ["Stopped", ""],
 };
 const NAMES = { phone: "Phone", simulator: "Simulated sensor" };
 

@@ -1,5 +1,5 @@
 import { act, follow, state, update, watch } from "./api.js";
-import { byId, h, icon, note, showEach, showOne, stepTitle } from "./dom.js";
+import { byId, h, icon, note, showEach, showOne, setText } from "./dom.js";
 import { nextHint } from "./hints.js";
 import "./connect.js";
 import "./teach.js";
@@ -8,7 +8,8 @@ import "./bind.js";
 import "./sensor.js";
 import "./player.js";
 
-const STEPS = ["connect", "teach", "try", "bind"];
+const TITLES = { connect: "Connect a sensor", teach: "Teach a gesture", try: "Try your gestures", bind: "Bind gestures to things" };
+const STEPS = Object.keys(TITLES);
 
 function showStep() {
   const step = STEPS.find((name) => location.hash === `#${name}`) ?? "connect";
@@ -16,6 +17,7 @@ function showStep() {
     byId(`${name}-step`).hidden = name !== step;
     document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === step ? "step" : null;
   }
+  setText("title", TITLES[step]);
   update({ step });
 }
 
@@ -29,16 +31,19 @@ watch(["online", "problem"], ({ online, problem }) => {
   showEach(byId("trouble"), troubles.filter(Boolean), (text) => note("bad", text));
 });
 
-watch(["step", "warm", "source", "set", "wiring", "history", "lesson"], () => {
+watch(["online", "step", "warm", "source", "set", "wiring", "history", "lesson"], () => {
   showOne(byId("hint"), nextHint(state), ({ text, step, label }) =>
-    h("div.hint", h("p", text), step !== state.step && step && h("a.button", { href: `#${step}` }, label, icon("arrow"))),
+    h("div.hint", h("p", text), step && h("a.button", { href: `#${step}` }, label, icon("arrow"))),
   );
 });
+
+watch(["set"], ({ set }) => (byId("undo").disabled = !set.revision));
 
 byId("undo").onclick = () => act("undo");
 onhashchange = () => {
   showStep();
-  stepTitle().focus({ preventScroll: true });
+  byId("toast").replaceChildren();
+  byId("title").focus({ preventScroll: true });
   scrollTo(0, 0);
 };
 showStep();

@@ -60,12 +60,13 @@ function lessonCard({ kind, name, wanted }) {
         "div.row",
         kind === "calibrate" && button("quiet", "Discard", () => act("finish", { keep: false })),
         h("button", { id: "lesson-end", type: "button", onclick: () => act("finish") }),
+        idea && state.source.kind === "simulator" && button("primary", "Simulate it", () => act("perform", { act: name })),
       ),
     ),
   );
 }
 
-watch(["lesson", "catalogue"], ({ lesson }) => {
+watch(["lesson", "catalogue", "source"], ({ lesson }) => {
   const before = byId("lesson").firstChild;
   showOne(byId("lesson"), lesson && { kind: lesson.kind, name: lesson.name, wanted: lesson.wanted }, lessonCard);
   byId("new-gesture").hidden = Boolean(lesson);

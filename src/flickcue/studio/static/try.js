@@ -24,8 +24,8 @@ function entryRow({ id, at, label, nearest, confidence, reason, pressed, trace, 
     thumbnail(trace),
     h(
       "div.grow",
-      h("strong", label ?? (pressed ? "Not recognised" : `Nearly ${nearest}`)),
-      h("p.soft.small", [label && `${Math.round(confidence * 100)}% sure`, sentence(reason), time].filter(Boolean).join(" · ")),
+      h("strong", label ?? (pressed ? "Not recognised" : "Near miss")),
+      h("p.soft.small", [label && `${Math.min(Math.round(confidence * 100), 99)}% sure`, sentence(reason), time].filter(Boolean).join(" · ")),
     ),
     correction ? h("span.pill.good", correction) : h("div.row", quick, button("quiet", "That was…", () => chooseGesture(id))),
   );

@@ -43,6 +43,7 @@ function showLink(text, tone) {
 
 function showAnswer({ prompt = "", result }) {
   showLink("Connected", "good");
+  if (prompt && !byId("prompt").textContent) showResult("", "", ""); // a lesson begins
   say("prompt", prompt);
   if (result && lastResult !== undefined && result.id !== lastResult) {
     showResult(result.text, result.detail, result.good ? "good" : "miss");

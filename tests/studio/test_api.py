@@ -1,0 +1,171 @@
+import asyncio
+import sys
+import tomllib
+
+import aiohttp
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flickcue.core.errors import SettingError
+from flickcue.core.names import gesture_name
+from flickcue.live.config import Binding, parse
+from flickcue.studio import wiring
+
+from ..live.rig import eventually
+
+COMMENTED = """# My remote
+source = "simulator"  # for now
+
+# The living room
+[targets.tv]
+type = "tcp"
+port = 4212  # VLC
+
+# The first binding
+[[bindings]]
+gesture = "play"
+target = "tv"
+
+# The second binding
+[[bindings]]
+gesture = "stop"  # the square
+target = "tv"
+# The end
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "flickcue.toml").write_text(COMMENTED)
+    return tmp_path / "flickcue.toml"
+
+
+def test_only_its_own_page_on_loopback_is_answered(start_studio):
+    studio = start_studio("--source", "simulator:rest")
+    own = studio.url.rstrip("/")
+    sockets = psutil.Process(studio.program.child.pid).net_connections()
+    assert {each.laddr for each in sockets if each.status == "LISTEN"} == {("127.0.0.1", studio.port)}
+
+    assert studio.request("GET", "/")[0] == studio.request("GET", "/", Host=f"localhost:{studio.port}")[0] == 200
+    for host in ("site.invalid", f"127.0.0.1.site.invalid:{studio.port}"):
+        assert studio.request("GET", "/", Host=host)[0] == 403
+        assert studio.request("POST", "/api/finish", "{}", Host=host, Origin=f"http://{host}")[0] == 403
+    for origin in ({}, {"Origin": "null"}, {"Origin": "http://site.invalid"}, {"Origin": "http://127.0.0.1:1"}):
+        assert studio.request("POST", "/api/finish", "{}", **origin)[0] == 403
+        assert studio.request("GET", "/events", **origin)[0] == 403
+    assert studio.request("POST", "/api/finish", "{}", Origin=own)[0] == 200
+
+
+def test_bad_requests_get_a_reason(start_studio, cli):
+    studio = start_studio("--source", "simulator:rest")
+    assert "needs a name" in studio.act("teach", name="  ")
+    assert "line break" in studio.act("teach", name="a\nb")
+    assert "makes no sense" in studio.act("teach", nmae="a")
+    assert "nothing to undo" in studio.act("undo")
+    assert "no longer in the history" in studio.act("correct", entry=1)
+    assert "Did you mean 'serial'" in studio.act("use_source", address="seriel:x")
+    assert "port: it is missing" in studio.act("save_target", name="x", kind="tcp", settings={})
+    assert "Port" in cli("studio", "--no-open", "--source", "simulator", "--port", studio.port, code=1).stderr
+
+
+def test_programs_are_set_only_in_the_file_and_the_page_sees_no_password(rig, start_studio, tmp_path):
+    text = f"""
+        [targets.script]
+        type = "program"
+        command = ['{sys.executable}', "-c", "open('ran', 'w')"]
+        [targets.mpv]
+        type = "mpv"
+        socket = "mpv.sock"
+        [targets.hook]
+        type = "http"
+        url = "http://127.0.0.1:{rig.listener(started=False).port}/"
+        password = "hunter2"
+        headers = {{ X-Key = "hunter2" }}
+    """
+    (tmp_path / "flickcue.toml").write_text(text)
+    studio = start_studio("--source", "simulator:rest")
+    refusals = [
+        studio.act("save_target", name="new", kind="program", settings={}),
+        studio.act("save_target", name="script", kind="tcp", settings={"command": "x"}, new=False),
+        studio.act("remove_target", name="script"),
+    ]
+    for target, send in (
+        ("script", "more"),
+        ("mpv", "run true"),
+        ("mpv", "set input-commands x"),
+        ("mpv", "{gesture}"),
+    ):
+        binding = {"gesture": "run", "target": target, "send": send}
+        refusals += [studio.act("bind", binding=binding), studio.act("test", binding=binding)]
+    assert all("only by editing" in refusal for refusal in refusals)
+    assert (tmp_path / "flickcue.toml").read_text() == text
+    assert not (tmp_path / "ran").exists()
+
+    assert studio.act("bind", binding={"gesture": "go", "target": "script"}) is None
+    assert studio.act("test", binding={"gesture": "go", "target": "script"}) is None
+    eventually((tmp_path / "ran").exists)
+
+    async def first_frame():
+        async with (
+            aiohttp.ClientSession() as web,
+            web.ws_connect(f"{studio.url}events", origin=studio.url[:-1]) as link,
+        ):
+            return await link.receive_str()
+
+    frame = asyncio.run(first_frame())
+    assert ("hook" in frame, "hunter2" in frame) == (True, False)
+
+
+def test_every_edit_keeps_the_comments(path):
+    wiring.save_target(path, "my lamp", "osc", {"host": "", "port": "9000"}, new=True)
+    wiring.save_target(path, "tv", "tcp", {"port": "4213"}, new=False)
+    wiring.add_binding(path, Binding(gesture="next", target="my lamp", send="/on"))
+    wiring.remove_binding(path, Binding(gesture="play", target="tv"))
+    wiring.follow_renames(path, {"stop": "halt"})
+    wiring.set_keys(path, wake="next", cooldown=None)
+    wiring.use_source(path, "serial:")
+    assert tomllib.loads(path.read_text()) == {
+        "source": "serial:",
+        "wake": "next",
+        "targets": {"tv": {"type": "tcp", "port": 4213}, "my lamp": {"type": "osc", "port": 9000}},
+        "bindings": [{"gesture": "halt", "target": "tv"}, {"gesture": "next", "target": "my lamp", "send": "/on"}],
+    }
+    assert all(line[line.index("#") :] in path.read_text() for line in COMMENTED.splitlines() if "#" in line)
+
+    wiring.remove_target(path, "tv")
+    config = parse(path.read_text())
+    assert (list(config.targets), len(config.bindings)) == (["my lamp"], 1)
+    assert all(line in path.read_text() for line in COMMENTED.splitlines() if line.startswith("#"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'targets = { tv = { type = "tcp", port = 1 } }\nbindings = [{ gesture = "a", target = "tv" }]\n',
+        '[targets]\ntv = { type = "tcp", port = 1 }\n[[bindings]]\ngesture = "a"\ntarget = "tv"',
+        'targets.tv.type = "tcp"\ntargets.tv.port = 1\n[[bindings]]\ngesture = "a"\ntarget = "tv"',
+        '[targets.x]\ntype="screen"\n[[bindings]]\ngesture = "a"\ntarget = "tv"\n[targets.tv]\ntype = "tcp"\nport = 1',
+    ],
+    ids=["inline", "inline target", "dotted", "out of order"],
+)
+def test_other_ways_of_writing_toml_can_be_edited(path, text):
+    path.write_text(text)
+    wiring.save_target(path, "lamp", "tcp", {"port": "2"}, new=True)
+    wiring.add_binding(path, lamp := Binding(gesture="b", target="lamp"))
+    wiring.remove_target(path, "tv")
+    config = parse(path.read_text())
+    assert (config.targets.keys() - {"x"}, config.bindings) == ({"lamp"}, (lamp,))
+
+
+@given(st.text(min_size=1, max_size=20), st.text(max_size=20))
+def test_whatever_is_typed_stays_text_in_the_file(path, name, send):
+    path.write_text(COMMENTED)
+    try:
+        binding = Binding(gesture=gesture_name(f"x{name}"), target="tv", send=f'{send}"\n[targets.x]\n')
+    except SettingError:
+        return
+    wiring.add_binding(path, binding)
+    config = parse(path.read_text())
+    assert (list(config.targets), config.bindings[-1]) == (["tv"], binding)
