@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 
 from flickcue.core.errors import SettingError
 from flickcue.core.names import gesture_name
+from flickcue.live import Heard
 from flickcue.live.config import Binding, parse
 from flickcue.studio import wiring
+from flickcue.studio.journal import Journal
 
 from ..live.rig import eventually
 
@@ -116,6 +118,13 @@ def test_programs_are_set_only_in_the_file_and_the_page_sees_no_password(rig, st
 
     frame = asyncio.run(first_frame())
     assert ("hook" in frame, "hunter2" in frame) == (True, False)
+
+
+def test_a_near_miss_gives_way_to_the_gesture_it_turned_into():
+    journal = Journal()
+    for label, start, end in ((None, 0, 1), (None, 3, 3.8), ("play", 3.2, 4)):
+        journal.add_heard(Heard(label, "play", start, end, end, 0.5), by_button=False)
+    assert [entry["start"] for entry in journal.history()] == [3.2, 0]
 
 
 def test_every_edit_keeps_the_comments(path):

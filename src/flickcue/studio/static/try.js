@@ -17,7 +17,7 @@ function chooseGesture(entry) {
 
 function entryRow({ id, at, label, nearest, confidence, reason, pressed, trace, correction, known }) {
   const correct = (gesture) => () => act("correct", { entry: id, gesture }, { undoable: true });
-  const time = new Date(at * 1000).toLocaleTimeString();
+  const time = new Date(at * 1000).toLocaleTimeString().replace(" ", "\u00a0");
   const quick = label ? button("", "That was nothing", correct(null)) : known && button("", `That was ${nearest}`, correct(nearest));
   return h(
     `div.entry.${label ? "hit" : "miss"}`,
