@@ -3,7 +3,6 @@
 pandas only parses: it is told the separator, and finds no columns, units or takes.
 """
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from itertools import count
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from timing import Row, seconds, show
+from timing import Row, peak_megabytes, python, seconds, show
 
 import flickcue
 from flickcue.files import read_collection, write_csv
@@ -21,11 +20,6 @@ from flickcue.simulate import DVD_COMMANDS, Person
 HEADER = "time (s),acc x (g),acc y (g),acc z (g),gyro x (deg/s),gyro y (deg/s),gyro z (deg/s)"
 MILLION = 1_000_000
 PEER = "pandas.read_csv"
-# A child of a large process would inherit its peak, so a small one starts the job and reports on it.
-PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == 'darwin' else 1024))"
-)
 
 
 def table(rows: int) -> str:
@@ -40,10 +34,6 @@ def dated(text: str) -> str:
     stamps = np.datetime_as_string(np.datetime64("2024-05-01T23:00") + np.arange(len(lines)) * np.timedelta64(10, "ms"))
     rows = (f"{stamp}{line[line.index(',') :]}\n" for stamp, line in zip(stamps, lines, strict=True))
     return HEADER.replace(" (s)", "") + "\n" + "".join(rows)
-
-
-def python(*arguments: object) -> str:
-    return subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, text=True).stdout
 
 
 def library(folder: Path) -> Iterator[Row]:
@@ -72,7 +62,7 @@ def command_line(folder: Path) -> Iterator[Row]:
         yield Row(f"`flickcue inspect`, {name}", ours, "s", f"a script with {PEER}", seconds(lambda: python(*peer), 3))
     if sys.platform != "win32":
         ours = ("-c", "import flickcue, sys; flickcue.read(sys.argv[1])", path)
-        peaks = [int(python("-c", PEAK, sys.executable, *job)) / path.stat().st_size for job in (ours, peer)]
+        peaks = [1e6 * peak_megabytes(*job) / path.stat().st_size for job in (ours, peer)]
         yield Row("Peak memory of a process that reads a million rows", peaks[0], "× the file", PEER, peaks[1])
 
 

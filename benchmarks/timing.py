@@ -1,5 +1,7 @@
 """What every benchmark shares: how a job is timed and how a figure is shown."""
 
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -22,6 +24,21 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
         job()
         timings.append(time.perf_counter() - start)
     return min(timings)
+
+
+def python(*arguments: object, **options: object) -> str:
+    """Run another Python, and give what it prints."""
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """A child of a large process would inherit its peak, so a small one starts the job and reports on it. Unix only."""
+    watcher = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(python("-c", watcher, sys.executable, *arguments)) * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def figure(value: float, unit: str) -> str:

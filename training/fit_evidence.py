@@ -13,23 +13,32 @@ from typing import NamedTuple
 
 import numpy as np
 import scenes
+import worlds
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from flickcue import Recognizer, Recording, Spotter
+from flickcue.core.arbiter import LONGER_BONUS
 from flickcue.core.evidence import COMPLAINTS, Cues
 from flickcue.core.history import TICK
-from flickcue.core.judge import Candidate
+from flickcue.core.judge import Candidate, judged
 from flickcue.core.repertoire import Example
-from flickcue.core.spotter import LONGER_BONUS
+from flickcue.core.scanner import Proposal
 from flickcue.files import Collection, Item
 from flickcue.simulate import DVD_COMMANDS, Event, Person
 
 LESSONS = 12
 EVERYDAY_STRETCHES, STRETCH_SECONDS = 10, 150
 # What each mistake costs beside a missed gesture.
-BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 0.45, "everyday": 4.0}  # per take
-STREAM_COSTS = {"right": 1.0, "wrong": 1.0, "everyday": 0.04}  # per gesture; for everyday motion, per hour
+BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 0.7, "everyday": 4.0}  # per take
+STREAM_COSTS = {"right": 1.0, "wrong": 0.4, "everyday": 0.025}  # per gesture; for everyday motion, per hour
+# Every complaint costs something, even where these sets happen not to need it.
+AT_LEAST = dict.fromkeys(("rival", *COMPLAINTS), (None, -1)) | {"slower": (None, -2), "faster": (None, -2)}
+BUTTON_BOUNDS = AT_LEAST | dict.fromkeys(("outline", "before", "after"), (0, 0))
+# Gentle gestures must stay usable. People expect every gesture to work when they are calm, and none to fire when
+# they jog; few sets have the gestures that jogging imitates, so those weights are not left to the data alone.
+STREAM_BOUNDS = AT_LEAST | {"gentle": (-2, 0), "before": (None, -5), "after": (None, -4), "imitating": (None, -7)}
+EARLY_SHARE = 0.4
 HOPELESS_SHARE = 0.05  # some takes are slips or mislabelled, and no threshold should bend to take them in
 
 
@@ -49,9 +58,9 @@ class Listener(Spotter):
         self.push(stream)
         return self.heard
 
-    def _consider(self, candidate: Candidate) -> list:
-        self.heard.append(candidate)
-        return []
+    def _look_at(self, proposal: Proposal) -> None:
+        found = judged(proposal, self._history, self._scanner.tick, self._repertoire, self._leniency, self._timed)
+        self.heard += [found] if found else []
 
 
 def presses(gestures: Collection, everyday: dict[str, list[Recording]]) -> Iterator[list[Look]]:
@@ -89,30 +98,32 @@ def heard(model: Recognizer, stream: Recording, events: list[Event], share: floa
         middle, name = (found.start + found.end) / 2 * TICK, model.names_[found.gesture]
         right = any(event.start <= middle <= event.end and event.label == name for event in events)
         kind = "right" if right else "wrong" if events else "everyday"
-        looks.append(Look(kind, STREAM_COSTS[kind] * share, found.verdict.cues, found.start, found.end))
+        if kind == "right" or found.verdict.odds > -12:  # the rest weigh nothing in the fit, and would slow it down
+            looks.append(Look(kind, STREAM_COSTS[kind] * share, found.verdict.cues, found.start, found.end))
     return looks
 
 
 def contenders(looks: list[Look], weights: np.ndarray) -> list[Look]:
-    """Of looks that overlap, only the best can fire. The best right one stays in any case, to be learnt from."""
+    """Of looks that overlap, only the best can fire. The best right one stays in any case, to be learnt from.
+
+    A look that loses only to a much later one counts in part: the spotter does not always wait that long.
+    """
     if len(looks) < 2:
         return looks
     starts, ends = np.array([(look.start, look.end) for look in looks]).T
     worth = np.array([look.cues for look in looks]) @ weights + LONGER_BONUS * np.log(ends - starts + 1)
     right = np.array([look.kind == "right" for look in looks])
     common = np.minimum.outer(ends, ends) - np.maximum.outer(starts, starts)
-    beaten = (common > 0.3 * np.minimum.outer(ends - starts, ends - starts)) & (worth > worth[:, None])
-    return [
-        look for look, lost in zip(looks, (beaten & (right | ~right[:, None])).any(axis=1), strict=True) if not lost
-    ]
+    beaten = (common > 0.25 * np.minimum.outer(ends - starts, ends - starts)) & (worth > worth[:, None])
+    beaten &= right | ~right[:, None]
+    soon = right[:, None] | (ends - ends[:, None] < 0.2 / TICK)
+    shares = np.where(beaten.any(axis=1), EARLY_SHARE * ~(beaten & soon).any(axis=1), 1)
+    return [look._replace(weight=share * look.weight) for look, share in zip(looks, shares, strict=True) if share]
 
 
-def fitted(groups: list[list[Look]], unused: tuple[str, ...]) -> Cues:
-    """Logistic regression. Every complaint costs something, even where these sets happen not to need it."""
-    bounds = [
-        (0, 0) if name in unused else (None, -1.0) if name in ("rival", *COMPLAINTS) else (None, None)
-        for name in Cues._fields
-    ]
+def fitted(groups: list[list[Look]], limits: dict[str, tuple]) -> Cues:
+    """Logistic regression, within bounds."""
+    bounds = [limits.get(name, (None, None)) for name in Cues._fields]
     weights = np.array(Cues(base=0, shape=-15))
     for _ in range(3):
         looks = [look for group in groups for look in contenders(group, weights)]
@@ -130,21 +141,40 @@ def loss(weights: np.ndarray, cues: np.ndarray, shares: np.ndarray, right: np.nd
     return -shares @ np.log(floored) + 2e-5 * weights @ weights, slope + 4e-5 * weights
 
 
-def simulated() -> Collection:
+def steady() -> Collection:
     """People far steadier than those in the public sets, whose near misses must not pass either."""
     people = [Person(seed, gyro=seed % 2 == 0) for seed in range(LESSONS)]
     takes = [(person.gesture(name), user) for user, person in enumerate(people) for name in [*DVD_COMMANDS] * 8]
     return Collection([Item(take, str(user), "", "") for take, user in takes])
 
 
+def invented(kind: str) -> Collection:
+    """Invented gestures of one kind. Few public sets have flicks and shakes, which ordinary movement imitates best."""
+    rng, items = np.random.default_rng(0), []
+    for user in range(LESSONS):
+        world = worlds.World(rng)
+        world.gyro, world.gravity, world.stray, world.rattle = user % 3 == 0, True, 0.05, 0.1
+        world.sloppiness, world.looseness = 0.7 * world.sloppiness, 0.5 * world.looseness
+        for number in range(16):
+            gesture = world.in_own_style(
+                worlds.invented(rng, rng.choice([kind, "flick", "drawing"], p=[0.6, 0.2, 0.2]))
+            )
+            items += [Item(world.take(gesture).labelled(str(number)), str(user), "", "") for _ in range(8)]
+    return Collection(items)
+
+
+def simulated_sets() -> dict[str, Collection]:
+    return {"simulated_steady": steady()} | {f"simulated_{kind}": invented(kind) for kind in ("flick", "shake")}
+
+
 def main(folder: Path) -> None:
     gesture_sets, everyday = scenes.data_sets(folder)
-    cut = {name: each for name, each in gesture_sets.items() if not each.streams} | {"simulated": simulated()}
-    for title, collect, unused in (("BUTTON", presses, ("before", "after")), ("STREAM", streams, ())):
+    cut = {name: each for name, each in gesture_sets.items() if not each.streams} | simulated_sets()
+    for title, collect, limits in (("BUTTON", presses, BUTTON_BOUNDS), ("STREAM", streams, STREAM_BOUNDS)):
         found = {name: list(collect(each, everyday)) for name, each in cut.items()}
         for without in (None, *sorted({name.split("_")[0] for name in cut})):
             groups = [group for name in cut if name.split("_")[0] != without for group in found[name]]
-            print(f"{title} = {fitted(groups, unused)}" + (f"  # without {without}" if without else ""), flush=True)
+            print(f"{title} = {fitted(groups, limits)}" + (f"  # without {without}" if without else ""), flush=True)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ def shuffled(rng: np.random.Generator) -> np.ndarray:
     return np.concatenate([takes.T.ravel(), GESTURES * TAKES + np.arange(EVERYDAY)])
 
 
-def trained(vectors: torch.Tensor, scalars: torch.Tensor, steps: int, seed: int, rate: float = 6e-3) -> Network:
+def trained(vectors: torch.Tensor, scalars: torch.Tensor, steps: int, seed: int, rate: float = 8e-3) -> Network:
     torch.manual_seed(seed)
     rng, objective = np.random.default_rng(seed), Objective()
     groups = [
@@ -89,7 +89,7 @@ def trained(vectors: torch.Tensor, scalars: torch.Tensor, steps: int, seed: int,
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lessons", type=int, default=8000)
+    parser.add_argument("--lessons", type=int, default=6000)
     parser.add_argument("--steps", type=int, default=12000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)

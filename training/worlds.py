@@ -106,11 +106,11 @@ class World:
             sway=spread(rng, 0.5, 5) * min(1, 10 * self.size),
             tremor=spread(rng, 0.5, 3),
         )
-        self.sloppiness = spread(rng, 0.7, 2.4)
-        self.looseness = self.sloppiness * spread(rng, 0.6, 1.6)
+        self.sloppiness = spread(rng, 0.6, 2.3)
+        self.looseness = self.sloppiness * spread(rng, 0.8, 2.2)
         self.regrip = rng.choice([0, 0.1, 0.22], p=[0.5, 0.3, 0.2])
         self.ringing, self.ringing_hz = rng.uniform(0, 0.5), rng.uniform(3, 8)
-        self.rattle = spread(rng, 0.02, 0.3) if rng.random() < 0.85 else spread(rng, 0.3, 1.5)
+        self.rattle = spread(rng, 0.02, 0.3) if rng.random() < 0.75 else spread(rng, 0.3, 3)
         self.stray = rng.choice([0.05, 0.3, 0.7])  # the chance of a move that is no part of the gesture
         self.cropping = rng.choice([0, 0.05, 0.14])  # a button pressed late or let go early
         self.rest = spread(rng, 0.05, 1)
@@ -137,6 +137,9 @@ class World:
         strokes[:, SKEW] = 0.15 * self.rng.normal(size=len(strokes))
         strokes[:, HEADING.start : TWIST.start] *= self.size
         strokes[:, TWIST] *= self.turn
+        if len(strokes) > 1 or self.rng.random() < 0.5:  # how the wrist joins in is part of the gesture
+            habit = 0.25 * self.size * np.linalg.norm(self.hand.swing)
+            strokes[:, TWIST] += habit * self.rng.normal(size=(len(strokes), 3))
         return strokes
 
     def stray_stroke(self) -> np.ndarray:

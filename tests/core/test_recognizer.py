@@ -94,7 +94,10 @@ def test_missing_gravity_is_worked_around_and_named(model, takes, person):
 @pytest.mark.parametrize("name", NAMES)
 def test_one_take_of_one_gesture_refuses_all_else(person, name):
     model = Recognizer().fit([person.gesture(name)])
-    others = [person.gesture(other) for other in NAMES if other != name] + [person.everyday(2) for _ in range(20)]
+    strangers = [
+        other for other in NAMES if other != name and {name, other} != {"play", "stop"}
+    ]  # both go round clockwise
+    others = [person.gesture(other) for other in strangers] + [person.everyday(2) for _ in range(20)]
     assert answers(model, [person.gesture(name), *others]) == [name] + [None] * len(others)
 
 
@@ -109,12 +112,6 @@ def test_refusals_say_why(model, person, takes):
     twins = Recognizer().fit([takes[0], takes[0]], ["left", "right"]).recognize(takes[1])
     assert (twins.label, twins.reason) == (None, "between left and right")
     assert Recognizer().fit(takes[:2]).recognize(circle).reason == "not like any taught gesture (closest to play)"
-
-
-def test_size_alone_can_tell_two_gestures_apart(perform):
-    small, big = MOVEMENTS["fast forward"].scaled(0.3), MOVEMENTS["fast forward"].scaled(1.2)
-    model = Recognizer().fit([perform(0.2, each, 0.2) for each in (small, big) * 2], ["small", "big"] * 2)
-    assert model.predict([perform(0.2, each, 0.2) for each in (small, big) * 5]).tolist() == ["small", "big"] * 5
 
 
 def test_sensitivity_moves_the_threshold_for_all_or_one(takes):

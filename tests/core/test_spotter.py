@@ -177,7 +177,7 @@ def test_everyday_motion_is_ignored_in_flat_memory(model, person):
 def test_near_misses_come_with_reasons(model, person):
     stream, (event,) = person.stream(["play"])
     still, spotter = stream.accel[0], model.spotter(explain=True)
-    assert spotter.push(Recording(still + (stream.accel - still) / 9, stream.gyro / 9, stream.times)) == []
+    assert spotter.push(Recording(still + (stream.accel - still) / 6, stream.gyro / 6, stream.times)) == []
     (miss,) = spotter.near_misses()
     assert (miss.nearest, miss.reason) == ("play", "closest to play, but much gentler")
     assert event.start < (miss.start + miss.end) / 2 < event.end

@@ -1,9 +1,9 @@
 """The `flickcue` program: gathers the commands and turns errors into messages."""
 
 import io
+import logging
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -25,13 +25,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for name in COMMANDS:
-    if find_spec(f"flickcue.cli.commands.{name}"):
-        app.command(name)(import_module(f"flickcue.cli.commands.{name}").command)
+    app.command(name)(import_module(f"flickcue.cli.commands.{name}").command)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the terminal lacks
+    compiling = logging.getLogger("flickcue.core.compiled")
+    compiling.addHandler(logging.StreamHandler())
+    compiling.setLevel(logging.INFO)
+    compiling.propagate = False
     try:
         app(prog_name="flickcue")
     except (FlickcueError, OSError) as error:

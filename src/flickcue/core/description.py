@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple, Self
 
 from flickcue.core import network, signals
+from flickcue.core.compiled import kernel
 from flickcue.core.samples import Measures, Samples, measured
 from flickcue.core.signals import Singles
 
@@ -16,6 +17,7 @@ class Description(NamedTuple):
     views: tuple[Singles, Singles, Singles]
     imitated: float
     imitating: float
+    intricacy: float  # how much the acceleration changes from frame to frame
     seconds: float  # of the moving part; NaN where the clock was only assumed
     measures: Measures
 
@@ -44,4 +46,14 @@ class Movement(NamedTuple):
     def described(self, gravity: bool) -> Description:
         views, imitated, imitating = network.views(self.vectors, self.scalars, gravity, *network.weights())
         measures = Measures(*measured(*self.samples, self.start, self.end))
-        return Description(views, imitated, imitating, self.end - self.start if self.timed else math.nan, measures)
+        seconds = self.end - self.start if self.timed else math.nan
+        return Description(views, imitated, imitating, _intricacy(views[0]), seconds, measures)
+
+
+@kernel
+def _intricacy(view: Singles) -> float:
+    total = 0.0
+    for dim in range(len(view)):
+        for frame in range(signals.FRAMES - 1):
+            total += abs(view[dim, frame + 1] - view[dim, frame])
+    return total / view.size

@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 from flickcue.core.description import Description
 from flickcue.core.gallery import Gallery, Ranking
+from flickcue.core.recording import GRAVITY
 from flickcue.core.samples import Measures
 
 TYPICAL_SPREAD = -0.5
 SPEED_RANGE = math.log(2)
 FORCE_RANGE = math.log(2.5)
 CLEAR_MARGIN = 0.3
+NO_RIVAL_TO_BEAT = 0.4  # a win by a clear margin is evidence, which a set of one gesture cannot give
 TOO_CLOSE_TO_CALL = 0.01
+BIAS = 0.8  # m/s² by which a cheap sensor at rest may be off
+MOST_INTRICATE = 0.7  # intricacy past this is mere repetition, which jogging has too
 SENSITIVITY_RANGE = 10.0  # log odds, from strictest to most eager
 
 
@@ -25,7 +29,8 @@ class Cues(NamedTuple):
     shape: float = 0.0
     imitating: float = 0.0
     spread: float = 0.0  # someone whose takes differ more is given more room
-    gentle: float = 0.0  # so is most ordinary movement
+    intricacy: float = 0.0  # ordinary movement seldom imitates an intricate gesture...
+    gentle: float = 0.0  # ...and often a gentle one
     rival: float = 0.0
     weaker: float = 0.0
     stronger: float = 0.0
@@ -33,13 +38,47 @@ class Cues(NamedTuple):
     faster: float = 0.0  # than twice
     tempo: float = 0.0  # any difference in speed; in a stream it counts only as far as the scene is busy
     posture: float = 0.0
+    outline: float = 0.0  # in a stream: the scanner's score
     before: float = 0.0  # movement in the seconds before and the moment after, beside the gesture's own
     after: float = 0.0
 
 
 # From training/fit_evidence.py.
-BUTTON = Cues(-0.1, -1.4, -11.2, -4.8, 3.9, -0.8, -4.6, -1.9, -1.3, -1.4, -1.0, -1.0, -1.0, 0.0, 0.0)
-STREAM = Cues(1.4, 0.3, -16.2, 3.6, 4.1, -3.5, -1.0, -5.1, -3.2, -4.7, -3.0, -6.2, -1.0, -1.5, -3.3)
+BUTTON = Cues(
+    base=0.2,
+    gyro=-2.3,
+    shape=-13.2,
+    imitating=-3.2,
+    spread=2.9,
+    intricacy=2.0,
+    gentle=-0.1,
+    rival=-1.2,
+    weaker=-1.5,
+    stronger=-1.3,
+    slower=-2.0,
+    faster=-2.0,
+    tempo=-1.0,
+    posture=-1.0,
+)
+STREAM = Cues(
+    base=2.8,
+    gyro=0.3,
+    shape=-17.0,
+    imitating=-8.0,
+    spread=3.0,
+    intricacy=5.4,
+    gentle=-2.0,
+    rival=-1.0,
+    weaker=-4.2,
+    stronger=-3.8,
+    slower=-2.0,
+    faster=-2.0,
+    tempo=-1.0,
+    posture=-1.0,
+    outline=-6.2,
+    before=-5.0,
+    after=-4.0,
+)
 
 COMPLAINTS = {
     "weaker": "much gentler",
@@ -67,8 +106,15 @@ def probability(odds: float) -> float:
     return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
-def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Sequence[Measures] = ()) -> Cues:
-    """`around` measures a stream before the query and after it."""
+class Surroundings(NamedTuple):
+    """What a stream adds to a movement."""
+
+    outline: float
+    before: Measures
+    after: Measures
+
+
+def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Surroundings | None = None) -> Cues:
     take = gallery.takes[ranking.take]
     slower = math.log(query.seconds / take.seconds)
     slower = 0.0 if math.isnan(slower) else slower
@@ -77,20 +123,22 @@ def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Sequenc
     if gallery.sensors.gyro:
         turning = _past(math.log((query.measures.gyro + 0.05) / (take.measures.gyro + 0.05)), -slower)
         stronger = (stronger + turning) / 2
-    before, after = (_beside(nearby, query.measures) for nearby in around) if around else (0.0, 0.0)
+    before, after = (beside(nearby, query.measures) for nearby in around[1:]) if around else (0.0, 0.0)
     return Cues(
         gyro=gallery.sensors.gyro,
         shape=ranking.distance,
         imitating=query.imitating,
         spread=0.0 if gallery.spread is None else min(max(gallery.spread - TYPICAL_SPREAD, -0.3), 0.3),
+        intricacy=min(5 * (query.intricacy + take.intricacy) - 1, MOST_INTRICATE),
         gentle=min(max(math.log(6 / (take.measures.accel + 0.1)), 0.0), 1.0),
-        rival=max(1 - ranking.margin / CLEAR_MARGIN, 0.0) ** 2,
-        weaker=_steepening(-stronger),
-        stronger=_steepening(stronger),
-        slower=max(slower - SPEED_RANGE, 0.0),
-        faster=max(-slower - SPEED_RANGE, 0.0),
+        rival=max(1 - ranking.margin / CLEAR_MARGIN, 0.0) ** 2 if gallery.count > 1 else NO_RIVAL_TO_BEAT,
+        weaker=_steepening(-stronger, FORCE_RANGE, 3),
+        stronger=_steepening(stronger, FORCE_RANGE, 3),
+        slower=_steepening(slower - SPEED_RANGE, 0.35, 12),
+        faster=_steepening(-slower - SPEED_RANGE, 0.35, 12),
         tempo=min(abs(slower), SPEED_RANGE) * (before if around else 1.0),
         posture=_tilt(query.measures, take.measures) if gallery.sensors.gravity else 0.0,
+        outline=around.outline if around else 0.0,
         before=before,
         after=after,
     )
@@ -109,7 +157,9 @@ def reason(refused: Verdict, weights: Cues, names: Sequence[str]) -> str:
     nearest = names[ranking.gesture]
     if ranking.nothing < ranking.distance:
         return f"closest to {nearest}, but more like something you marked as nothing"
-    costs = {cue: -getattr(found, cue) * getattr(weights, cue) for cue in ("rival", *COMPLAINTS)}
+    costs = {
+        cue: -getattr(found, cue) * getattr(weights, cue) for cue in ("rival",) * (len(names) > 1) + (*COMPLAINTS,)
+    }
     worst = max(costs, key=costs.__getitem__)
     if odds + sum(max(cost, 0.0) for cost in costs.values()) > 0 or odds == -1.0:
         if worst == "rival" or ranking.margin < TOO_CLOSE_TO_CALL:
@@ -125,9 +175,9 @@ def _past(change: float, explained: float) -> float:
     return change - min(max(change, min(explained, 0.0)), max(explained, 0.0))
 
 
-def _steepening(log_ratio: float) -> float:
-    """Twice the force is everyday variation; five times is another movement, however alike in shape."""
-    return max(log_ratio, 0.0) + 3 * max(log_ratio - FORCE_RANGE, 0.0)
+def _steepening(log_ratio: float, knee: float, steepness: float) -> float:
+    """Somewhat off is everyday variation; far off is another movement, however alike in shape."""
+    return max(log_ratio, 0.0) + steepness * max(log_ratio - knee, 0.0)
 
 
 def _tilt(one: Measures, other: Measures) -> float:
@@ -137,5 +187,9 @@ def _tilt(one: Measures, other: Measures) -> float:
     return min(math.sqrt(abs(apart) / (max(sizes[0], 6.0) * max(sizes[1], 6.0))), 1.0)
 
 
-def _beside(nearby: Measures, own: Measures) -> float:
-    return min((nearby.accel + 2 * nearby.gyro) / (own.accel + 2 * own.gyro + 0.05), 1.0)
+def beside(nearby: Measures, own: Measures) -> float:
+    """How lively one stretch is beside another: 0 for still, 1 for as lively or more."""
+    # A moment in mid-stroke varies little, but it does not read as gravity alone.
+    pull = math.hypot(nearby.x, nearby.y, nearby.z)
+    steady_push = max(min(abs(pull - GRAVITY), pull) - BIAS, 0.0)
+    return min((math.hypot(nearby.accel, steady_push) + 2 * nearby.gyro) / (own.accel + 2 * own.gyro + 0.05), 1.0)

@@ -1,9 +1,11 @@
 """The recent past of a stream as evenly spaced ticks, whatever the sensor's clock does."""
 
+import math
+
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.recording import Floats
+from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import ABSURD, NO_GYRO, Samples
 
 TICK = 0.02  # seconds
@@ -13,7 +15,26 @@ HEADROOM = int((JUMP + MOST_LEAD) / TICK) + 2  # the most ticks that one row can
 BLOCK = 2048
 
 # The resampler's state. Times other than ORIGIN and SUSPECT count from ORIGIN.
-ORIGIN, STAMP, TIME, USUAL_STEP, SUSPECT, TICKS, VALUES, SUMS, STATE_SIZE = 0, 1, 2, 3, 4, 5, 6, 12, 18
+ORIGIN, STAMP, TIME, USUAL_STEP, SUSPECT, TICKS = range(6)
+VALUES, EARLIER, SUMS, STATE_SIZE = 6, 12, 18, 24  # six each: this row, the one before, and the tick so far
+
+
+class Clock:
+    """Chunks that come with a rate go on from where the last chunk ended."""
+
+    def __init__(self) -> None:
+        self._origin, self._rate, self._rows = 0.0, math.inf, 0  # the next row is at origin + rows / rate
+
+    def times_of(self, chunk: Recording) -> Floats:
+        rate, first, last = chunk.stated_rate, float(chunk.times[0]), float(chunk.times[-1])
+        if rate is None:
+            self._origin, self._rate, self._rows = last if math.isfinite(last) else self._origin, math.inf, 1
+            return chunk.times
+        if rate != self._rate:
+            self._origin = self._origin + (self._rows - 1) / self._rate if self._rows else first
+            self._rate, self._rows = rate, min(self._rows, 1)
+        self._rows += len(chunk)
+        return self._origin + np.arange(self._rows - len(chunk), self._rows) / rate
 
 
 class History:
@@ -84,8 +105,8 @@ def _resample(
         if filled + HEADROOM >= len(out_accel):
             return row, filled, False
         sane = abs(times[row]) < np.inf
-        for channel in range(channels):
-            sane &= abs(accel[row, channel] if channel < 3 else gyro[row, channel - 3]) < ABSURD
+        for axis in range(3):
+            sane &= abs(accel[row, axis]) < ABSURD
         if not sane:
             continue
         if np.isnan(state[ORIGIN]):
@@ -98,6 +119,10 @@ def _resample(
             state[SUSPECT] = times[row]  # one stray time stamp is dropped; a second beside it is a jump
             continue
         state[SUSPECT] = np.inf
+        for channel in range(channels):
+            value = accel[row, channel] if channel < 3 else gyro[row, channel - 3]
+            state[EARLIER + channel] = state[VALUES + channel]
+            state[VALUES + channel] = value if abs(value) < ABSURD else state[VALUES + channel]
         state[USUAL_STEP] += 0.05 * (stamp - state[STAMP] - state[USUAL_STEP])
         now = max(min(max(stamp, before + 0.8 * state[USUAL_STEP]), stamp + MOST_LEAD), before)
         state[STAMP], state[TIME], at = stamp, now, before
@@ -106,8 +131,8 @@ def _resample(
             until = min(edge, now)
             share = ((at + until) / 2 - before) / (now - before)
             for channel in range(channels):
-                value = accel[row, channel] if channel < 3 else gyro[row, channel - 3]
-                state[SUMS + channel] += (until - at) * (share * value + (1 - share) * state[VALUES + channel])
+                mean = share * state[VALUES + channel] + (1 - share) * state[EARLIER + channel]
+                state[SUMS + channel] += (until - at) * mean
             at = until
             if until >= edge:
                 for axis in range(3):
@@ -117,6 +142,4 @@ def _resample(
                     state[SUMS + axis] = state[SUMS + 3 + axis] = 0.0
                 completed_at[filled] = times[row]
                 filled, state[TICKS] = filled + 1, state[TICKS] + 1
-        for channel in range(channels):
-            state[VALUES + channel] = accel[row, channel] if channel < 3 else gyro[row, channel - 3]
     return len(times), filled, False

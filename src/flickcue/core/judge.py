@@ -1,5 +1,6 @@
 """The close look at a proposed stretch of a stream."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from flickcue.core import evidence
 from flickcue.core.description import STREAM_CONTEXT, Description, Movement
 from flickcue.core.evidence import Verdict
 from flickcue.core.history import TICK, History
-from flickcue.core.repertoire import Repertoire
+from flickcue.core.repertoire import Example, Repertoire
 from flickcue.core.samples import STILL_ACCEL, STILL_GYRO, Measures, measured
 from flickcue.core.scanner import Proposal
 from flickcue.core.sensors import Sensors, shared, shows_gravity
@@ -25,6 +26,7 @@ class Candidate(NamedTuple):
     verdict: Verdict
     given: Sensors
     movement: Description
+    take: Example  # the user's own that it is nearest to, turned or not
 
     @property
     def gesture(self) -> int:
@@ -33,7 +35,7 @@ class Candidate(NamedTuple):
     def overlaps(self, other: "Candidate") -> bool:
         """Whether both claim the same movement. Gestures made back to back may share their edges."""
         common = min(self.end, other.end) - max(self.start, other.start)
-        return common > 0.3 * min(self.end - self.start, other.end - other.start)
+        return common > 0.25 * min(self.end - self.start, other.end - other.start)
 
 
 def judged(
@@ -41,7 +43,10 @@ def judged(
 ) -> Candidate | None:
     """None if it is hopeless. Uses no tick from `now` on, so it does not matter how much of the stream has arrived."""
     first = max(proposal.start - round(BEFORE / TICK), 0)
-    samples, gyro = history.window(first, now), len(history.gyro) > 0
+    samples = history.window(first, now)
+    whole = Measures(*measured(*samples, 0.0, math.inf))
+    given = Sensors(whole.gyro > 0, shows_gravity(whole))  # a gyroscope that reads nothing at all is none
+    samples, gyro = samples if given.gyro else samples.without_gyro(), given.gyro
     # Cut by the rule that cut the takes, so that durations and sizes can be compared.
     early, late = max(proposal.start - SLACK, 0), min(proposal.end + SLACK, now)
     start, end = (moment + (early - first) * TICK for moment in moving_part(*history.window(early, late)))
@@ -49,8 +54,7 @@ def judged(
     if repertoire.gallery(Sensors(gyro, True), cut=False).at_a_glance(movement).distance > HOPELESS[gyro]:
         return None
     spans = (0.0, start), (end + TICK, end + STREAM_CONTEXT)
-    around = [Measures(*measured(*samples, *span)) for span in spans]
-    given = Sensors(gyro, shows_gravity(Measures(*measured(*samples, 0.0, end))))
+    around = evidence.Surroundings(proposal.score, *(Measures(*measured(*samples, *span)) for span in spans))
     gallery = repertoire.gallery(shared(repertoire.sensors, given), cut=False)
     query = gallery.describe(movement)
     if query.measures.accel < STILL_ACCEL and query.measures.gyro < STILL_GYRO:
@@ -58,4 +62,18 @@ def judged(
     ranking = gallery.rank(query)
     cues = evidence.cues(query, gallery, ranking, around)
     verdict = evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture])
-    return Candidate(first + round(start / TICK), first + round(end / TICK), proposal.score, verdict, given, query)
+    return Candidate(
+        first + round(start / TICK),
+        first + round(end / TICK),
+        proposal.score,
+        verdict,
+        given,
+        query,
+        repertoire.takes[ranking.take % len(repertoire.takes)],
+    )
+
+
+def ongoing(held: Candidate, history: History, now: int) -> float:
+    """How much the hand has moved since `held` ended, beside how much it moved in it: 0 to 1."""
+    since = history.window(max(min(held.end + 1, now - 2), now - history.kept), now)
+    return evidence.beside(Measures(*measured(*since, 0.0, math.inf)), held.movement.measures)

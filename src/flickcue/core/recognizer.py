@@ -106,6 +106,10 @@ class Recognizer(GestureClassifier):
             self._calibration = calibrated(self.repertoire_, self.names_, self.everyday_, self.false_triggers_per_hour)
         return self._calibration
 
+    @calibration.setter
+    def calibration(self, borrowed: Calibration) -> None:
+        self._calibration = borrowed
+
     def _nearest(self, example: Example) -> int:
         if len(example.samples.times) < 2:
             return 0  # with nothing to compare, all are equally far

@@ -62,11 +62,14 @@ class Example(NamedTuple):
 
 
 class Repertoire:
-    """With a `rotation`, every example is there twice: as it was made, then turned."""
+    """With a `rotation`, every example is there twice: as it was made, and turned."""
 
     def __init__(self, takes: Sequence[Example], nothing: Sequence[Example], rotation: Floats | None = None) -> None:
         self.takes, self.nothing = takes, nothing
-        self.turned = [] if rotation is None else [example.turned(rotation) for example in (*takes, *nothing)]
+        self.forms, self._nothing_forms = (
+            [*examples, *(() if rotation is None else (one.turned(rotation) for one in examples))]
+            for examples in (takes, nothing)
+        )
         kinds = [take.sensors for take in takes]
         plain = [kind.gravity for kind in kinds if kind.gravity is not None]
         self.sensors = Sensors(all(kind.gyro for kind in kinds), median_low(plain) if plain else None)
@@ -76,15 +79,15 @@ class Repertoire:
         """The takes, in their order, as `sensors` would have seen them: cut by a button, or in a stream."""
         sensors = sensors or shared(self.sensors, self.sensors)
         if (sensors, cut) not in self._galleries:
-            examples = [one for one in (*self.takes, *self.turned, *self.nothing) if one.sensors.gyro >= sensors.gyro]
+            examples = self.forms + [one for one in self._nothing_forms if one.sensors.gyro >= sensors.gyro]
             movements = [example.movement(sensors.gyro, cut) for example in examples]
             gestures = [example.gesture for example in examples]
             self._galleries[sensors, cut] = Gallery(movements, gestures, sensors, len(self.takes))
         return self._galleries[sensors, cut]
 
-    def way_back(self, take: int) -> int:
+    def way_back(self, example: Example) -> int:
         """The other gesture, if any, that bringing the hand back after this take looks like."""
-        example, gallery = self.takes[take], self.gallery()
+        gallery = self.gallery()
         if not example.one_way:
             return NO_GESTURE
         ranking = gallery.rank(gallery.describe(example.backwards().movement(gallery.sensors.gyro)))

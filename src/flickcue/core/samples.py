@@ -45,9 +45,12 @@ def usable(recording: Recording) -> Recording:
     if _is_clean(times, accel, NO_GYRO if gyro is None else gyro):
         return recording
     keep = (np.abs(accel) < ABSURD).all(axis=1) & np.isfinite(times)
-    turning = None if gyro is None else (np.abs(gyro) < ABSURD).all(axis=1)
-    has_gyro = gyro is not None and gyro[turning].any()
-    rows = np.flatnonzero(keep & turning if has_gyro else keep)
+    has_gyro = False
+    if gyro is not None:
+        turning = (np.abs(gyro) < ABSURD).all(axis=1)
+        if has_gyro := bool(gyro[turning].any()):
+            keep &= turning
+    rows = np.flatnonzero(keep)
     clean = recording.rows(rows[np.argsort(times[rows], kind="stable")])
     clean.gyro = clean.gyro if has_gyro else None
     stamps, firsts = np.unique(clean.times, return_index=True)
@@ -75,8 +78,8 @@ def _is_clean(times: Floats, accel: Floats, gyro: Floats) -> bool:
 @kernel
 def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: float) -> tuple[float, ...]:
     """The fields of Measures, over the rows that span `start` to `end`."""
-    first = max(np.searchsorted(times, start, side="right") - 1, 0)
-    last = min(np.searchsorted(times, end) + 1, len(times))
+    first = max(int(np.searchsorted(times, start, side="right")) - 1, 0)
+    last = min(int(np.searchsorted(times, end)) + 1, len(times))
     x = y = z = power = turning = 0.0
     for row in range(first, last):
         x, y, z = x + accel[row, 0], y + accel[row, 1], z + accel[row, 2]

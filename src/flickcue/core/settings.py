@@ -8,6 +8,7 @@ from flickcue.core.errors import SettingError
 
 DEFAULT_SENSITIVITY = 0.5
 DEFAULT_FALSE_TRIGGERS_PER_HOUR = 1.0
+LEAST_EVERYDAY_SECONDS = 10
 
 
 def check(sensitivity: float | None, by_gesture: Mapping[str, float] | None, per_hour: float | None) -> None:

@@ -45,7 +45,7 @@ def _average_onto(times: Floats, values: Floats, start: float, end: float, out: 
 
 @kernel
 def moving_part(times: Floats, accel: Floats, gyro: Floats) -> tuple[float, float]:
-    """When the movement starts and ends. Times rise strictly; a `gyro` with no rows stands for none."""
+    """When the movement starts and ends. The arguments are a Samples."""
     start, end = times[0], times[-1]
     bins = min(max(int((end - start) * SURVEY_HZ), 16), 1000)
     survey = np.zeros((7, bins), np.float32)

@@ -57,7 +57,7 @@ def taught(contents: Contents, config: Config, earlier: Models | None = None) ->
 
 def _lend_calibration(lender: Recognizer, model: Recognizer) -> None:
     shifts = dict(zip(lender.names_, lender.calibration.shifts, strict=True))
-    model._calibration = lender.calibration._replace(shifts=[shifts.get(name, 0.0) for name in model.names_])
+    model.calibration = lender.calibration._replace(shifts=[shifts.get(name, 0.0) for name in model.names_])
 
 
 class Listener:

@@ -44,7 +44,7 @@ class Hand:
         poses = np.concatenate([poses[:1], poses, poses[-1:]])
         poses += wander(rng, rows + 2, 0.5) * (self.sway * np.array([0.002] * 3 + [0.01] * 3))
         poses += wander(rng, rows + 2, 0.06) * (self.tremor * np.array([0.00004] * 3 + [0.0006] * 3))
-        trailing = resampled(poses[:, :3], np.arange(rows + 2) - self.lag / STEP)
+        trailing = resampled(poses[:, :3], np.arange(rows + 2, dtype=np.float64) - self.lag / STEP)
         accel, gyro = np.empty((rows, 3)), np.empty((rows, 3))
         _sense(poses[:, :3].copy(), trailing @ self.swing.T + poses[:, 3:], self.lever, accel, gyro)
         return accel @ self.grip, gyro @ self.grip

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flickcue.core import settings
-from flickcue.core.errors import SetError
+from flickcue.core.errors import RecordingError, SetError
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
 from flickcue.store import rows
@@ -105,6 +105,12 @@ class GestureSet:
 
     def calibrate(self, everyday: Sequence[Recording], false_triggers_per_hour: float | None = None) -> Added:
         """Keep recordings of ordinary movement, and optionally the budget to hold them to."""
+        if (
+            everyday
+            and (seconds := sum(recording.duration for recording in everyday)) < settings.LEAST_EVERYDAY_SECONDS
+        ):
+            least = settings.LEAST_EVERYDAY_SECONDS
+            raise RecordingError(f"Calibrating needs at least {least} s of movement, and this is {seconds:.1f} s.")
         return self.add([], everyday, "calibrate", false_triggers_per_hour=false_triggers_per_hour)
 
     def forget_calibration(self) -> None:

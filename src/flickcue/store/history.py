@@ -36,7 +36,8 @@ class Change:
         self.remove("gestures", "id = ?", gesture)
         self.database.execute(
             "INSERT INTO gestures (id, name, sensitivity, added) "
-            "SELECT id, coalesce(?, name), coalesce(?, sensitivity), removed FROM gestures WHERE id = ? AND removed = ?",
+            "SELECT id, coalesce(?, name), coalesce(?, sensitivity), removed "
+            "FROM gestures WHERE id = ? AND removed = ?",
             [name, sensitivity, gesture, self.id],
         )
 

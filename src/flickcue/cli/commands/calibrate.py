@@ -32,7 +32,7 @@ def command(
     from flickcue.core import settings
     from flickcue.store import GestureSet
 
-    if bool(files) + bool(source) + clear != 1 and not (budget is not None and not (files or source or clear)):
+    if (bool(files) + bool(source) + clear or budget is not None) != 1:
         raise BadParameter("Give files, --source or --clear, such as: flickcue calibrate --source phone")
     settings.check(None, None, budget)
     gesture_set = GestureSet(set_path)
@@ -67,7 +67,8 @@ def _report(contents: "Contents", as_json: bool) -> None:
         if calibration.provable_per_hour > budget:
             lines.append(
                 f"So short a recording can only show a rate under about {calibration.provable_per_hour:,.0f} an hour, "
-                f"and only for what you did in it. {budget:g} an hour is an estimate; showing it takes {3 / budget:.2g} h."
+                f"and only for what you did in it. {budget:g} an hour is an estimate; "
+                f"showing it would take {3 / budget:.2g} hours."
             )
         fields |= {"fired_before": sum(calibration.fired), "fired_after": left, "stricter": stricter}
         fields |= {"provable_per_hour": calibration.provable_per_hour}
