@@ -56,3 +56,11 @@ def test_a_plot_needs_a_known_ending_but_no_rows(tmp_path):
         plot_recording(Recording([]), tmp_path / "a.doc")
     plot_recording(Recording([]), tmp_path / "a.pdf")
     assert (tmp_path / "a.pdf").stat().st_size
+
+
+def test_a_plot_counts_time_from_the_first_row_as_spot_does(tmp_path):
+    take = Person().everyday(4)
+    plot_recording(Recording(take.accel, times=take.times + 700), tmp_path / "a.svg")
+    picture = (tmp_path / "a.svg").read_text("utf-8")
+    assert "<!-- 3.0 -->" in picture
+    assert "<!-- 703.0 -->" not in picture

@@ -21,7 +21,6 @@ SPAN_COLOURS = ("#E69F00", "#56B4E9", "#CC79A7", "#8C8C8C", "#B5BD00", "#7B61C9"
 MOST_POINTS = 4000
 MOST_LABELS = 60
 LONGEST_LABEL = 24
-DATE_SECONDS = 1e6  # a clock past this is a date, and makes unreadable ticks
 
 
 def plot_recording(
@@ -39,7 +38,7 @@ def _figure(recording: Recording, spans: list[Span], title: str) -> Figure:
     sensors = {"Acceleration (m/s²)": recording.accel}
     if recording.gyro is not None:
         sensors["Rotation (rad/s)"] = recording.gyro
-    origin = recording.times[0] if len(recording) and recording.times[0] > DATE_SECONDS else 0.0
+    origin = recording.times[0] if len(recording) else 0.0  # as spot prints times, and as correct takes them
     spans = [(label, start - origin, end - origin) for label, start, end in spans]
     figure = Figure(figsize=(11, 1.2 + 2.4 * len(sensors)), layout="constrained")
     panels = figure.subplots(len(sensors), sharex=True, squeeze=False)[:, 0]

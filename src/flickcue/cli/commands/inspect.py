@@ -111,14 +111,14 @@ def _printable(text: str) -> str:
 
 
 def _plot(found: list["Reading"], path: Path, title: str) -> None:
-    """One recording on its own clock; several end to end."""
+    """The recordings, end to end."""
     from flickcue.cli.plot import plot_recording
     from flickcue.core.recording import joined
 
     passages = [passage for reading in found for passage in reading.passages]
     if len(passages) > PLOTTED:
         passages, title = passages[:PLOTTED], f"{title}: the first {PLOTTED} of {len(passages):,} recordings"
-    parts, spans, start = [], [], passages[0].recording.times[0]
+    parts, spans, start = [], [], 0.0
     for number, passage in enumerate(passages, 1):
         part = passage.recording.rows(slice(None))
         part.times, part.stated_rate = part.times - part.times[0] + start, None
