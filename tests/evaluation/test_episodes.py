@@ -71,3 +71,9 @@ def test_a_copy_is_left_out_and_a_still_take_is_only_tested(collection):
     episodes = folded(pool, 3, None, 0) + drawn(pool, "within-user", 3, None, 0)
     assert not any(54 in episode.taught for episode in episodes)
     assert any(54 in episode.tested for episode in episodes)
+
+
+@pytest.mark.parametrize("takes", [6, None])
+def test_a_still_take_is_no_test_when_all_the_others_are_taught(collection, takes):
+    still = replace(collection.items[0], recording=Person().rest(1).labelled("play"))
+    assert drawn(pool_of([*collection.items, still]), "within-user", takes, None, 0) == []

@@ -103,4 +103,5 @@ def _episode(pool: Pool, split: _Split, by_gesture: list[Rows], skip: int, takes
     taught = np.concatenate(chosen)
     testable = split.test_on & np.isin(pool.labels, pool.labels[taught])
     testable[taught] = False
-    return Episode(taught, np.flatnonzero(testable), split.user) if testable.any() else None
+    left_over = split.teach_from & ~pool.teachable  # tested only for being faulty: alone, they measure nothing
+    return Episode(taught, np.flatnonzero(testable), split.user) if (testable & ~left_over).any() else None
