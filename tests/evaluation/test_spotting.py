@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from flickcue import Detection, Recording
+from flickcue.core.answers import Event
 from flickcue.evaluation import evaluate
 from flickcue.evaluation.spotting import judge
 from flickcue.files import Collection, Item, Stream
-from flickcue.files.collection import Event
 from flickcue.simulate import Person
 
 EVENTS = [Event("a", 1, 2), Event("a", 4, 5), Event("b", 7, 8), Event("b", 10, 11), Event("untaught", 13, 14)]

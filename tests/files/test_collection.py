@@ -195,3 +195,16 @@ def test_edge_impulses_list_of_labels_beats_the_file_name(save, tmp_path, m):
 def test_labels_in_another_encoding_are_refused(save, m):
     with pytest.raises(FlickcueError, match="UTF-8"):
         read(save(f"{HEADER},label\n" + m.rows(m.t, m.a, "über"), encoding="cp1252"))
+
+
+def test_takes_of_a_gesture_called_note_are_not_taken_for_notes(save, tmp_path, m):
+    for name in ("note_1.txt", "note_2.txt"):
+        save(m.csv(), name)
+    for name in ("note.txt", "note to self.txt", "notes 2.txt"):
+        save("Held in the left hand.", name)
+    assert named(read_collection(tmp_path)) == [("note", "", "")] * 2
+
+
+def test_movements_that_cutting_leaves_out_are_counted(tmp_path):
+    write_csv(tmp_path / "play.csv", Person(seed=0).stream(["play", "play", "next", "play"])[0])
+    assert "into 3. Other movements left out: 1." in read_collection(tmp_path, teachable=True).notes[-1]

@@ -1,6 +1,7 @@
 """What recognising and spotting give back."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,14 @@ class Detection:
     end: float
     fired_at: float  # the last sample that was needed to decide
     confidence: float
+
+
+class Event(NamedTuple):
+    """A gesture that is known to be in a stream: what a detection is measured against."""
+
+    label: str
+    start: float
+    end: float
 
 
 @dataclass(frozen=True, slots=True)

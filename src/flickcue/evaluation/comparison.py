@@ -11,8 +11,9 @@ from flickcue.evaluation.plan import Plan
 from flickcue.evaluation.pool import pool_of
 from flickcue.evaluation.results import Evaluation
 from flickcue.evaluation.spotting import Spotting
-from flickcue.evaluation.workers import Progress, Workers
+from flickcue.evaluation.workers import Workers
 from flickcue.files import Collection
+from flickcue.files.reading import Progress
 
 
 def evaluate(

@@ -92,7 +92,7 @@ class Plan:
             return folded(self.pool, self.folds, self.repeats, self.seed)
         if protocol != STREAMS:
             return drawn(self.pool, protocol, takes, self.repeats, self.seed)
-        users = {stream.user or "" for stream in self.collection.streams}
+        users = {stream.user for stream in self.collection.streams}
         episodes = drawn(self.pool, WITHIN_USER, takes, self.repeats, self.seed)
         return [episode for episode in episodes if self.collection.everyday or episode.user in users]
 

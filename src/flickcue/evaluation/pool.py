@@ -23,8 +23,8 @@ class Pool:
         self.items = items
         self.notes = list(notes)
         self.labels = np.array([item.recording.label for item in items], dtype=str)
-        self.users = np.array([item.user or "" for item in items], dtype=str)
-        self.sessions = np.array([item.session or "" for item in items], dtype=str)
+        self.users = np.array([item.user for item in items], dtype=str)
+        self.sessions = np.array([item.session for item in items], dtype=str)
         self.gestures: list[str] = np.unique(self.labels).tolist()
 
     def __len__(self) -> int:

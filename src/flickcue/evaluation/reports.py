@@ -20,8 +20,7 @@ RESULTS = "flickcue-results.json"  # readers pass over this name, so it may lie 
 
 def save_evaluation(evaluation: Evaluation, folder: str | PathLike[str], name: str = "a collection") -> Path:
     """Returns the report's path. `name` is what the collection is called in it."""
-    pool = evaluation.pool
-    protocols = dict.fromkeys(condition.protocol for condition in evaluation.accuracy)
+    pool, protocols = evaluation.pool, evaluation.protocols
     sections = [section(accuracy_table(evaluation, each), *_learning_curves(evaluation, each)) for each in protocols]
     sections += [section(spotting_table(evaluation))] if evaluation.spotting else []
     sections += [confusions(evaluation), missed_takes(evaluation)] if evaluation.accuracy else []

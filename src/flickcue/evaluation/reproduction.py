@@ -12,8 +12,9 @@ from flickcue.evaluation.episodes import MAX_REPEATS, MAX_SEED, check_range
 from flickcue.evaluation.experiments import Experiment
 from flickcue.evaluation.pool import Pool, pool_of
 from flickcue.evaluation.results import flat
-from flickcue.evaluation.workers import Progress, Workers
+from flickcue.evaluation.workers import Workers
 from flickcue.files import Collection, Item
+from flickcue.files.reading import Progress
 from flickcue.simulate import DVD_COMMANDS, Person
 
 PAPERS = (2004, 2011)

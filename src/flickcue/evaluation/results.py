@@ -31,6 +31,11 @@ class Evaluation:
     settings: dict[str, Any]
     notes: list[str]
 
+    @property
+    def protocols(self) -> list[str]:
+        """Those that were run on cut takes, in order."""
+        return list(dict.fromkeys(condition.protocol for condition in self.accuracy))
+
     def results(self) -> list[dict[str, Any]]:
         """One flat record for each method, protocol and number of takes. Shares run from 0 to 1."""
         cut = [

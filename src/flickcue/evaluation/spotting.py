@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flickcue.core.answers import Detection
+from flickcue.core.answers import Detection, Event
 from flickcue.core.recording import Recording
 from flickcue.evaluation.accuracy import Method, taught
 from flickcue.evaluation.episodes import Episode
 from flickcue.evaluation.intervals import Estimate, Tally, hourly, share
 from flickcue.evaluation.pool import Pool
 from flickcue.files import Collection, Stream
-from flickcue.files.collection import Event
 
 HOUR = 3600.0
 
@@ -124,7 +123,7 @@ class StreamTrial:
         )
 
     def _heard(self, number: int) -> list[Stream]:
-        own = [stream for stream in self.streams if (stream.user or "") == self.episodes[number].user]
+        own = [stream for stream in self.streams if stream.user == self.episodes[number].user]
         return own + self.everyday[number % max(len(self.everyday), 1) :: len(self.episodes)]
 
 

@@ -30,8 +30,7 @@ def percent(share: Estimate | None) -> str:
 
 
 def evaluation_tables(evaluation: Evaluation) -> list[Table]:
-    protocols = dict.fromkeys(condition.protocol for condition in evaluation.accuracy)
-    tables = [accuracy_table(evaluation, protocol) for protocol in protocols]
+    tables = [accuracy_table(evaluation, protocol) for protocol in evaluation.protocols]
     return [*tables, spotting_table(evaluation)] if evaluation.spotting else tables
 
 

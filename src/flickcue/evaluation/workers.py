@@ -9,8 +9,7 @@ from typing import Any, Protocol, TypeVar
 from joblib import Parallel, delayed, parallel_config
 
 from flickcue.core.errors import FlickcueError, SettingError
-
-Progress = Callable[[int, int], None]  # done, total
+from flickcue.files.reading import Progress
 
 CONNECT_SECONDS = 10
 

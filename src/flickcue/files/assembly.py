@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core import limits
-from flickcue.core.limits import RATE_SLACK
 from flickcue.core.recording import ASSUMED_RATE_HZ, GRAVITY, Floats, Recording
 from flickcue.files.clock import Clock, clock_of, spread
 from flickcue.files.cutting import stretches
@@ -218,7 +217,7 @@ class _Assembly:
                 f"There is no usable clock, so {ASSUMED_RATE_HZ:g} Hz was assumed and takes are matched by shape "
                 "alone. If you know the rate, give --rate."
             )
-        elif 0 < rate * RATE_SLACK < limits.MIN_RATE_HZ:
+        elif 0 < rate * limits.RATE_SLACK < limits.MIN_RATE_HZ:
             notes.append(
                 f"{rate:.2g} Hz is too slow for gestures, which need {limits.MIN_RATE_HZ:g} Hz. "
                 "Record again at a higher rate, such as 50 Hz."

@@ -19,7 +19,9 @@ METADATA = "Metadata.csv"
 _TEXT = ("", ".csv", ".tsv", ".tab", ".txt", ".log", ".dat", ".data", ".json", ".jsonl", ".ndjson", ".grt", ".ts")
 _UNREAD_DATA = (*SPREADSHEETS, ".cbor", ".gz", ".bin", ".mat", ".npy", ".npz", ".parquet")  # refused, never lost
 _ABOUT = re.compile(
-    r"(readme|licen[cs]e|copying|changelog|notes?|makefile|metadata|flickcue)([ _.-].*)?", re.IGNORECASE
+    r"(readme|licen[cs]e|copying|changelog|notes|makefile|metadata|flickcue)([ _.-].*)?"
+    r"|note([ _.-]\D*)?",  # note_1 is a take
+    re.IGNORECASE,
 )
 # Names that an app gives, whatever the recording is of: the folder is then the recording.
 _APP_NAMES = ("raw data", "inertial", "sensors", "wristmotion")

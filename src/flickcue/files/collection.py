@@ -1,12 +1,12 @@
 """Labelled collections: many takes of many gestures, in folders, zips or one long table."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
+from flickcue.core.answers import Event
 from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
@@ -18,16 +18,10 @@ from flickcue.files.listings import Listings
 from flickcue.files.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER, Settings
 from flickcue.files.naming import Labels, Names, names_of, people_of
 from flickcue.files.options import Options
-from flickcue.files.reading import Place, opened
+from flickcue.files.reading import Place, Progress, opened
 
 LONG_TAKE_SECONDS = 5.0
 SOUNDS_ORDINARY = {"idle", "still", "rest", "none", "nothing", "noise", "negative", "background", "unknown", "other"}
-
-
-class Event(NamedTuple):
-    label: str
-    start: float
-    end: float
 
 
 @dataclass(frozen=True)
@@ -69,7 +63,7 @@ def read_collection(
     everyday: Iterable[str] = (),
     labels: Labels | None = None,
     teachable: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Collection:
     """Every labelled take under `path`, or an error that names every bad file. The first options are those of `read`.
 
@@ -120,10 +114,8 @@ class _Sorter:
                     "or give it a label column. If its own name or its folder's is the gesture, give --labels."
                 )
         notes += [note for _, reading in found for note in reading.notes] + listings.notes
-        self.collection.notes, self.collection.settings = (
-            list(dict.fromkeys(notes + self.collection.notes)),
-            listings.settings,
-        )
+        self.collection.notes = list(dict.fromkeys(notes + self.collection.notes))
+        self.collection.settings = listings.settings
 
     def finished(self) -> Collection:
         for name in (self.everyday[key] for key in self.everyday.keys() - set(map(_folded, self.classes))):
@@ -155,8 +147,10 @@ class _Sorter:
             return [recording]
         from flickcue.core.cutting import repeats
 
-        if takes := repeats(recording)[0]:
-            self.collection.notes.append(f"{origin} was cut at its pauses, into {len(takes):,}.")
+        takes, others = repeats(recording)
+        if takes:
+            left_out = f" Other movements left out: {others:,}." if others else ""
+            self.collection.notes.append(f"{origin} was cut at its pauses, into {len(takes):,}.{left_out}")
         return [take.labelled(recording.label) for take in takes] or [recording]
 
     def _add_take(self, item: Item) -> None:

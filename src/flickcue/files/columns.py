@@ -99,6 +99,11 @@ def column_named(name: str) -> Column:
     return Column(name, "time", None, unit, words) if is_time else Column(name, unit=unit)
 
 
+def has_axes(names: Iterable[str]) -> bool:
+    """Whether there is an x, a y and a z among the names of these columns."""
+    return {0, 1, 2} <= {column_named(name).axis for name in names}
+
+
 def triples(columns: Sequence[Column], places: Iterable[int]) -> list[tuple[int, ...]]:
     """The places of each sensor's x, y and z, among the given places in `columns`."""
     axes: dict[tuple[str, tuple[str, ...]], tuple[list[int], ...]] = defaultdict(lambda: ([], [], []))

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from flickcue.files.cells import number
-from flickcue.files.columns import TAGS, column_named
+from flickcue.files.columns import TAGS, column_named, has_axes
 from flickcue.files.errors import FileError, NoMotionError
 from flickcue.files.options import Options
 from flickcue.files.subjects import sensor_named
@@ -28,7 +28,7 @@ def is_json(start: str) -> bool:
 def json_table(text: str, origin: str, options: Options) -> Table:
     walk = _Walk()
     try:
-        runs = [run for run in walk.runs(_parsed(text), "", {}) if options.columns or _has_axes(run)]
+        runs = [run for run in walk.runs(_parsed(text), "", {}) if options.columns or has_axes(run)]
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise FileError(f"{origin} is not valid JSON at {where}: {error.msg}. Export it again.") from error
@@ -89,7 +89,7 @@ class _Walk:
             yield _tagged(dict(zip(names, map(list, zip(*rows, strict=True)), strict=True)), "", tags)
             return
         flat = dict(_lists(_flat(node)))
-        if _has_axes(flat) and len({len(values) for name, values in flat.items() if column_named(name).channel}) == 1:
+        if has_axes(flat) and len({len(values) for name, values in flat.items() if column_named(name).channel}) == 1:
             length = next(len(values) for name, values in flat.items() if column_named(name).channel)
             yield _tagged({name: values for name, values in flat.items() if len(values) == length}, key, tags)
             return
@@ -153,10 +153,6 @@ def _columns(rows: list[dict[str, Any]]) -> Columns:
     if "name" in names and sensor_named(str(rows[0].get("name"))):
         rows, names["sensor"] = [row | {"sensor": row.get("name")} for row in rows], None
     return {name: [row.get(name) for row in rows] for name in names if column_named(name).role or len(names) < 50}
-
-
-def _has_axes(run: Columns) -> bool:
-    return {0, 1, 2} <= {column_named(name).axis for name in run}
 
 
 def _tagged(run: Columns, key: str, tags: dict[str, Any]) -> Columns:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.core import limits
-from flickcue.core.limits import RATE_SLACK
 from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
 from flickcue.files.units import Unit
@@ -85,7 +84,7 @@ def gyro_unit_of(gyro: Floats, accel: Floats) -> Unit | None:
 
 def time_unit_of(stamps: Floats, candidates: Sequence[Unit] = TIME_UNITS) -> Unit | None:
     """The unit that makes `stamps` a date of this century, or else gives a rate that motion sensors have."""
-    step, fastest = typical_step(stamps), limits.MAX_RATE_HZ * RATE_SLACK
+    step, fastest = typical_step(stamps), limits.MAX_RATE_HZ * limits.RATE_SLACK
     if not step:
         return None
     for unit in candidates:

@@ -8,7 +8,7 @@ from itertools import islice
 from statistics import median_low
 
 from flickcue.files import cells
-from flickcue.files.columns import TAGS, column_named
+from flickcue.files.columns import TAGS, column_named, has_axes
 from flickcue.files.errors import FileError
 from flickcue.files.units import unit_named
 
@@ -122,7 +122,7 @@ def _readings(header: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _names_axes(names: list[str]) -> bool:
-    return {0, 1, 2} <= {column_named(name).axis for name in names} and sum(map(cells.is_number, names)) < 3
+    return has_axes(names) and sum(map(cells.is_number, names)) < 3
 
 
 def _fitted(lines: list[str], header: int, sample: list[str]) -> Layout | None:

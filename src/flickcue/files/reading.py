@@ -15,6 +15,8 @@ from flickcue.files.manifest import MANIFEST
 from flickcue.files.options import Options
 from flickcue.files.scaling import UnclearUnitError
 
+Progress = Callable[[int, int], None]  # done, total
+
 
 def read(
     path: str | PathLike[str],
@@ -60,7 +62,7 @@ class Place:
         return full.resolve().name if full.is_dir() else full.stem if is_container(full) else full.parent.name
 
     def read(
-        self, reader: Callable[[Bundle], Reading], progress: Callable[[int, int], None] | None = None
+        self, reader: Callable[[Bundle], Reading], progress: Progress | None = None
     ) -> list[tuple[Bundle, Reading]]:
         """Every bundle that can be read. One whose units are unclear is tried again after those that may show them."""
         found, waiting = {}, list(enumerate(self.bundles))

@@ -6,7 +6,7 @@ from itertools import chain
 
 from flickcue.files import cells
 from flickcue.files.blocks import decoded, lines_of
-from flickcue.files.columns import Column, column_named
+from flickcue.files.columns import Column, has_axes
 from flickcue.files.delimited import read_rows
 from flickcue.files.errors import FileError, NoMotionError, quoted
 from flickcue.files.layout import named_layout, rows_above, unnamed_layout
@@ -38,13 +38,13 @@ def _table(first: str, blocks: Iterator[bytes], origin: str, size: int, options:
     try:
         layout = named_layout(head, origin)
     except FileError:
-        if not options.columns and not _has_axes(usual_names(head)):
+        if not options.columns and not has_axes(usual_names(head)):
             raise
         layout = None
     if layout is None:
         names = usual_names(head)
-        layout = None if _has_axes(names) else unnamed_layout(head)
-        if not _has_axes(names) and not (options.columns and (layout or len(names) >= 3)):
+        layout = None if has_axes(names) else unnamed_layout(head)
+        if not has_axes(names) and not (options.columns and (layout or len(names) >= 3)):
             raise _unnamed(head, layout.names if layout else [""] * len(names), origin)
         if layout is None or (len(layout.names) != len(options.columns) == len(names)):
             return read_printed(lines_of(chain([first.encode()], blocks)), names, origin, options)
@@ -54,10 +54,6 @@ def _table(first: str, blocks: Iterator[bytes], origin: str, size: int, options:
     if (above := rows_above(head, layout)) > 2:
         table.notes.append(f"Left out {above} rows above the header, which is on line {layout.header + 1}.")
     return table, lines
-
-
-def _has_axes(names: list[str]) -> bool:
-    return {0, 1, 2} <= {column_named(name).axis for name in names}
 
 
 def _unnamed(head: list[str], names: list[str], origin: str) -> NoMotionError:

@@ -1,6 +1,7 @@
 """A physical model of a moving hand, for the demo, the tests and pretraining."""
 
+from flickcue.core.answers import Event
 from flickcue.simulate.commands import DVD_COMMANDS
-from flickcue.simulate.person import Event, Person
+from flickcue.simulate.person import Person
 
 __all__ = ["DVD_COMMANDS", "Event", "Person"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
+from flickcue.core.answers import Event
 from flickcue.core.errors import SettingError, suggestion
 from flickcue.core.recording import Floats, Recording
 from flickcue.simulate.commands import MOVEMENTS
@@ -15,12 +15,6 @@ from flickcue.simulate.strokes import STEP, Movement
 
 TAKE_TO_TAKE = 0.7
 PERSON_TO_PERSON = 1.0
-
-
-class Event(NamedTuple):
-    label: str
-    start: float
-    end: float
 
 
 class Person:
