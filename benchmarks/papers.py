@@ -1,8 +1,6 @@
 """The papers' methods and `evaluate`, beside the same work on hmmlearn and scikit-learn. Takes are simulated."""
 
 import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import papers_peer
-from timing import Row, seconds, show
+from timing import Row, python, seconds, show
 
 from flickcue import Recording
 from flickcue.classic import METHODS
@@ -90,17 +88,16 @@ def evaluation(folder: Path) -> Iterator[Row]:
         )
         yield versus(
             f"{name}: the same from the command line",
-            python(folder, "-m", "flickcue", "evaluate", "takes", "--method", name, "--folds", FOLDS),
-            python(folder, papers_peer.__file__, "takes", name, FOLDS),
+            program(folder, "-m", "flickcue", "evaluate", "takes", "--method", name, "--folds", FOLDS),
+            program(folder, papers_peer.__file__, "takes", name, FOLDS),
             repeats=1,
         )
 
 
-def python(folder: Path, *arguments: object) -> Callable[[], object]:
+def program(folder: Path, *arguments: object) -> Callable[[], object]:
     """Both sides keep their bytecode after the warm-up run, as they would once installed."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    command = [sys.executable, *map(str, arguments)]
-    return partial(subprocess.run, command, cwd=folder, env=environment, check=True, capture_output=True)
+    return partial(python, *arguments, cwd=folder, env=environment)
 
 
 def run() -> Iterator[Row]:

@@ -22,8 +22,6 @@ METHODS: dict[str, type[PaperMethod[Any]]] = {
 
 class StoredTake(Protocol):
     @property
-    def gesture(self) -> str: ...
-    @property
     def recording(self) -> Recording: ...
 
 
@@ -45,7 +43,7 @@ def recognizer(method: str, contents: Contents) -> GestureClassifier:
     model = untaught(method)
     if not contents.takes:
         raise NotTaughtError("The gesture set is empty. Teach a gesture first: flickcue teach NAME FILE")
-    return model.fit([take.recording for take in contents.takes], [take.gesture for take in contents.takes])
+    return model.fit([take.recording for take in contents.takes])
 
 
 def untaught(method: str) -> GestureClassifier:

@@ -1,26 +1,14 @@
 """flickcue evaluate"""
 
-import csv
 import re
-from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from flickcue.cli.collection import Dask, Gestures, Jobs, Out, Seed, check_folder, collection_in, listed, show
 from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
-from flickcue.cli.output import progress, result, say
-from flickcue.core.errors import SettingError
-
-if TYPE_CHECKING:
-    from flickcue.files import Collection
-
-Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")]
-Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]
-Jobs = Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")]
-Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")]
-Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and flickcue-results.json.")]
+from flickcue.cli.output import progress, say
 
 
 def command(
@@ -70,9 +58,7 @@ def command(
 
     methods = {name: untaught(name) for name in _methods(method or ["default"])}
     check_folder(out)
-    collection = read(
-        path, everyday, labels=labels, columns=columns, accel_unit=accel_unit, gyro_unit=gyro_unit, rate=rate
-    )
+    collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate)
     with progress("episodes") as report:
         evaluation = evaluate(
             collection,
@@ -89,38 +75,6 @@ def command(
         )
     show(evaluation.notes, evaluation_tables(evaluation), evaluation.results(), as_json)
     say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with flickcue-results.json beside it.")
-
-
-def read(path: Path, everyday: list[str] | None, **options: Any) -> "Collection":
-    from flickcue.files import read_collection
-
-    with progress("files") as report:
-        return read_collection(path, everyday=everyday or (), progress=report, **options)
-
-
-def listed(text: str) -> list[str]:
-    """Names between commas. One that holds a comma goes in double quotes."""
-    rows = csv.reader(text.splitlines(), skipinitialspace=True)
-    return [name.strip() for row in rows for name in row if name.strip()]
-
-
-def check_folder(out: Path) -> None:
-    """Fail before the long run, not after it."""
-    existing = next(folder for folder in (out.resolve(), *out.resolve().parents) if folder.exists())
-    try:
-        TemporaryFile(dir=existing).close()
-    except OSError as error:
-        raise SettingError(f"Cannot save into {out}: {error.strerror}. Choose another folder with --out.") from error
-
-
-def show(notes: Sequence[str], tables: Sequence[object], records: Sequence[dict[str, object]], as_json: bool) -> None:
-    for note in notes:
-        say(note)
-    if as_json:
-        for record in records:
-            result("", record, as_json)
-    else:
-        print("", *tables, sep="\n", flush=True)
 
 
 def _methods(texts: list[str]) -> list[str]:

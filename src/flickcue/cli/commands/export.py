@@ -7,6 +7,7 @@ from typer import Argument
 
 from flickcue.cli import options
 from flickcue.cli.output import counted, result
+from flickcue.core.errors import SetError
 
 
 def command(
@@ -15,7 +16,6 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Save the set as a folder of CSV files for each gesture."""
-    from flickcue.core.errors import SetError
     from flickcue.files.exporting import write_collection
     from flickcue.files.manifest import Settings
     from flickcue.store import GestureSet
@@ -27,11 +27,8 @@ def command(
     write_collection(folder, [take.recording for take in contents.takes], contents.everyday, contents.nothing, settings)
     takes, gestures = len(contents.takes), len(contents.gestures)
     others = {"everyday": len(contents.everyday), "nothing": len(contents.nothing)}
-    more = (
-        f", and {counted(total, 'recording')} of movement that is no gesture,"
-        if (total := sum(others.values()))
-        else ""
-    )
+    total = sum(others.values())
+    more = f", and {counted(total, 'recording')} of movement that is no gesture," if total else ""
     result(
         f"Exported {counted(takes, 'take')} of {counted(gestures, 'gesture')}{more} to {folder}.",
         {"folder": str(folder), "takes": takes, "gestures": contents.gestures, **others},

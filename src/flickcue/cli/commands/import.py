@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from flickcue.cli import options
-from flickcue.cli.output import counted, progress, result, say
+from flickcue.cli.collection import collection_in
+from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
     from flickcue.files import Collection
@@ -28,22 +29,11 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Add a labelled collection of takes: all of it, or nothing."""
-    from flickcue.files import read_collection
     from flickcue.store import GestureSet
 
-    with progress("files") as report:
-        collection = read_collection(
-            path,
-            columns=columns,
-            accel_unit=accel_unit,
-            gyro_unit=gyro_unit,
-            rate=rate,
-            everyday=everyday or (),
-            labels=labels,
-            teachable=True,
-            progress=report,
-        )
     gesture_set = GestureSet(set_path)
+    gesture_set.check_writable()  # before the long read
+    collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate, teachable=True)
     takes = [item.recording for item in collection.items]
     added = gesture_set.add(
         takes, collection.everyday, f"import {path}", nothing=collection.nothing, **_settings(collection, gesture_set)
@@ -57,7 +47,7 @@ def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, 
 
     if (theirs := collection.settings) is None:
         return {}
-    ours, default = gesture_set.load() if gesture_set.path.exists() else Settings(), Settings()
+    ours, default = gesture_set.load(), Settings()
     taught = {item.recording.label for item in collection.items} - ours.gesture_sensitivity.keys()
     chosen: dict[str, Any] = {
         "gesture_sensitivity": {name: value for name, value in theirs.gesture_sensitivity.items() if name in taught}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from flickcue.cli.commands import evaluate
+from flickcue.cli.collection import Dask, Gestures, Jobs, Out, Seed, check_folder, collection_in, listed, show
 from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
 from flickcue.cli.output import progress, say
 
@@ -13,17 +13,17 @@ from flickcue.cli.output import progress, say
 def command(
     path: Annotated[Path | None, Argument(help="A labelled collection. Without one, gestures are simulated.")] = None,
     paper: Annotated[int | None, Option(metavar="YEAR", help="Only this paper: 2004 or 2011.")] = None,
-    gestures: evaluate.Gestures = "",
+    gestures: Gestures = "",
     pair: Annotated[str, Option(metavar="NAMES", help="2011: two gestures in place of squares and triangles.")] = "",
     circle: Annotated[str | None, Option(metavar="NAME", help="2011: the gesture whose halves are swapped.")] = None,
     repeats: Annotated[
         int | None,
         Option(min=1, metavar="N", help="2004: the most training sets a user (15). 2011: rounds of ten folds (1)."),
     ] = None,
-    seed: evaluate.Seed = 0,
-    jobs: evaluate.Jobs = 1,
-    dask: evaluate.Dask = None,
-    out: evaluate.Out = Path("reproduction"),
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    dask: Dask = None,
+    out: Out = Path("reproduction"),
     everyday: Everyday = None,
     labels: Labels = None,
     columns: Columns = None,
@@ -37,19 +37,18 @@ def command(
     from flickcue.evaluation.reproduction import PAPERS, reproduce
     from flickcue.evaluation.tables import experiment_table
 
-    evaluate.check_folder(out)
+    check_folder(out)
     if path is None:
         say("No collection was named, so the gestures are simulated. For real ones: flickcue reproduce PATH")
         collection = None
     else:
-        units = {"accel_unit": accel_unit, "gyro_unit": gyro_unit}
-        collection = evaluate.read(path, everyday, labels=labels, columns=columns, rate=rate, **units)
+        collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate)
     with progress("episodes") as report:
         reproduction = reproduce(
             collection,
             PAPERS if paper is None else [paper],
-            gestures=evaluate.listed(gestures),
-            pair=evaluate.listed(pair),
+            gestures=listed(gestures),
+            pair=listed(pair),
             circle=circle,
             repeats=repeats,
             seed=seed,
@@ -58,6 +57,6 @@ def command(
             progress=report,
         )
     tables = [experiment_table(reproduction, experiment) for experiment in reproduction.experiments]
-    evaluate.show(reproduction.notes, tables, reproduction.results(), as_json)
+    show(reproduction.notes, tables, reproduction.results(), as_json)
     saved = save_reproduction(reproduction, out, path.resolve().name if path else "")
     say(f"Saved {saved}, with flickcue-results.json and the plots beside it.")
