@@ -208,3 +208,18 @@ def test_takes_of_a_gesture_called_note_are_not_taken_for_notes(save, tmp_path, 
 def test_movements_that_cutting_leaves_out_are_counted(tmp_path):
     write_csv(tmp_path / "play.csv", Person(seed=0).stream(["play", "play", "next", "play"])[0])
     assert "into 3. Other movements left out: 1." in read_collection(tmp_path, teachable=True).notes[-1]
+
+
+def test_a_take_numbered_after_a_dot_is_read(save, tmp_path, m):
+    for name in ("up/take.1", "up/take.2", "down.1"):
+        save(m.csv(), name)
+    assert [label for label, _, _ in named(read_collection(tmp_path))] == ["down", "up", "up"]
+
+
+def test_a_manifest_with_null_for_its_sensitivities_is_called_damaged(save, tmp_path):
+    save(
+        json.dumps({"format": 1, "gestures": {}, "files": [], "settings": {"gesture_sensitivity": None}}),
+        "flickcue.json",
+    )
+    with pytest.raises(FlickcueError, match="is damaged"):
+        read_collection(tmp_path)

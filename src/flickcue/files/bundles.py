@@ -67,7 +67,8 @@ def bundles(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
     others: list[Entry] = []
     for entry in entries:
         ending = entry.path.suffix.lower()
-        is_data = ending in _TEXT or (ending in _UNREAD_DATA and entry.path.with_suffix("") not in stems)
+        is_text = ending in _TEXT or ending[1:].isdigit()  # take.2 has a number, not an ending
+        is_data = is_text or (ending in _UNREAD_DATA and entry.path.with_suffix("") not in stems)
         (folders[entry.path.parent] if is_data and not _is_about(entry) else others).append(entry)
     metadata = {entry.path.parent: entry for entry in others if entry.path.name.lower() == METADATA.lower()}
     exports = {folder for folder, files in folders.items() if any(map(_has_app_name, files))}

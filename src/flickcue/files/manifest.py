@@ -49,6 +49,7 @@ def _manifest(fields: dict[str, Any]) -> Manifest:
     if fields["format"] > FORMAT_VERSION:
         raise SettingError(f"A newer flickcue wrote it (format {fields['format']}). Upgrade flickcue to import it.")
     chosen = Settings(**fields["settings"])
+    chosen.gesture_sensitivity = dict(chosen.gesture_sensitivity)
     settings.check(chosen.sensitivity, chosen.gesture_sensitivity, chosen.false_triggers_per_hour)
     gestures = {folder: str(name) for folder, name in fields["gestures"].items()}
     return Manifest(gestures, [str(name) for name in fields["files"]], chosen)
