@@ -58,6 +58,16 @@ def test_a_missing_password_variable_is_named(monkeypatch):
         parse('[targets.x]\ntype = "mqtt"\npassword_env = "NO_SUCH"').check_ready()
 
 
+def test_fixed_choices_may_be_in_any_letter_case():
+    config = parse('mode = "Button"\nmethod = "HMM"\n[targets.x]\ntype = "HTTP"\nurl = "http://x/"\nmethod = "put"')
+    assert (config.mode, config.method, config.targets["x"].method) == ("button", "hmm", "PUT")
+
+
+@pytest.mark.parametrize(("kind", "send"), [("MPRIS", "Seek +5"), ("Midi", "NOTE 60"), ("Screen", "Fast Forward")])
+def test_fixed_commands_may_be_in_any_letter_case(kind, send):
+    assert parse(f'[targets.player]\ntype = "{kind}"\n{BINDING}send = "{send}"').bindings[0].send == send
+
+
 def test_paths_are_relative_to_the_file(tmp_path):
     config = parse('[targets.x]\ntype = "mpv"\nsocket = "mpv.sock"', tmp_path)
     assert (config.gestures, config.targets["x"].socket) == (tmp_path / "gestures.db", tmp_path / "mpv.sock")
@@ -106,3 +116,7 @@ def test_the_wake_gesture_and_the_cooldown():
     events = [("a", 0), ("hey", 1), ("a", 2), ("b", 2.5), ("a", 6.5), ("a", 12)]
     objections = [gate.objection(gesture, at, config) for gesture, at in events]
     assert objections == ["asleep until hey", "awake for 5 s", "", "within the cooldown", "", "asleep until hey"]
+
+
+def test_a_missing_folder_is_named(cli):
+    assert "There is no folder nowhere" in cli("init", "--config", "nowhere/flickcue.toml", code=1).stderr

@@ -43,6 +43,7 @@ def sender(rig, source):
         ("serial:x?accel_unit=deg/s", "not a unit of acceleration"),
         ("serial:x?columns=t,ax,ay", "lack ax, ay or az"),
         ("udp://127.0.0.1", "needs a port"),
+        ("osc:/8000", "two slashes"),
         ("udp://:99999", "HOST:PORT"),
         ("tcp://0.0.0.0:5005", "tcp-listen://"),
         ("replay:nowhere.csv", "no file 'nowhere.csv'"),
@@ -53,6 +54,11 @@ def sender(rig, source):
 def test_a_bad_address_says_what_to_write(address, message):
     with pytest.raises(SettingError, match=message):
         open_source(address)
+
+
+def test_fixed_choices_may_be_in_any_letter_case():
+    assert open_source("SensorLogger://:0?device=Watch").device == "watch"
+    assert open_source("Simulator:Play").simulated
 
 
 @pytest.mark.parametrize("address", ["udp://:0", "udp:0", "osc://:0", "tcp-listen://:0", "sensorlogger://:0"])

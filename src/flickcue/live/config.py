@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from flickcue.core.errors import SettingError, suggestion
 from flickcue.core.names import gesture_name
@@ -17,6 +17,7 @@ from flickcue.targets.base import LocalPath, Settings
 EVERY_GESTURE = "*"
 
 Name = Annotated[str, AfterValidator(gesture_name)]
+ANY_CASE = BeforeValidator(lambda choice: str(choice).lower())
 Table = TypeVar("Table", bound=Settings)
 
 
@@ -33,8 +34,8 @@ class Binding(Settings):
 class Config(Settings):
     gestures: LocalPath = Path("gestures.db")
     source: str | None = None
-    mode: Literal["auto", "button", "continuous"] = "auto"
-    method: str = "default"
+    mode: Annotated[Literal["auto", "button", "continuous"], ANY_CASE] = "auto"
+    method: Annotated[str, ANY_CASE] = "default"
     adapt: bool = False
     cooldown: float = Field(default=0.0, ge=0, le=3600)
     wake: Name | None = None
@@ -92,7 +93,7 @@ def parse(text: str, folder: Path = Path(), overrides: Mapping[str, object] | No
 def _target(table: Any, key: str, folder: Path) -> Target:
     if not isinstance(table, dict):
         raise ConfigError(f"{key}: give each target a table with its name, such as [targets.player].")
-    kind = str(table.get("type", ""))
+    kind = str(table.get("type", "")).lower()
     if kind not in KINDS:
         problem = f"there is no type {kind!r}" if kind else "it is missing"
         raise ConfigError(f"{key}.type: {problem}. {suggestion(kind, KINDS)}")

@@ -13,7 +13,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from flickcue.live.config import Config, parse, read_text
+from flickcue.live.config import Config, ConfigError, parse, read_text
 
 TEMPLATE = Path(__file__).with_name("template.toml")
 REMOVED = secrets.token_hex()  # marks the heading of an emptied table
@@ -25,6 +25,8 @@ def edit(path: Path, check: Callable[[Config, Config], None] | None = None) -> I
 
     It is saved whole, and only if the result is valid and `check(before, after)` raises nothing.
     """
+    if not path.parent.is_dir():
+        raise ConfigError(f"There is no folder {path.parent} to write {path.name} in.")
     text = read_text(path if path.exists() else TEMPLATE)
     before = parse(text, path.parent)
     document = tomlkit.parse(text.removesuffix("\n") + "\n")

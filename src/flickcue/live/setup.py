@@ -9,7 +9,7 @@ from pathlib import Path
 from flickcue.core.errors import FlickcueError, NotTaughtError, SettingError
 from flickcue.live.config import Config, ConfigError, parse, read_text
 from flickcue.live.listener import Models, taught
-from flickcue.sources import Source, open_source
+from flickcue.sources import Source, kind_in, open_source
 from flickcue.store import Contents, GestureSet
 
 log = logging.getLogger(__name__)
@@ -99,7 +99,7 @@ class Loader:
     def _source(self, config: Config) -> Source:
         folder = self.path.parent if self.path and "source" not in self.overrides else Path()
         try:
-            address = self._phone if self._phone and _address(config).startswith("phone") else _address(config)
+            address = self._phone if self._phone and kind_in(_address(config)) == "phone" else _address(config)
             return open_source(address, folder, **self._source_settings)
         except SettingError as error:
             if "source" in self.overrides:

@@ -1,6 +1,6 @@
 """The ways in: one file for each. Every source gives chunks in SI units, on a clock that never runs backwards."""
 
-from flickcue.sources.address import open_source
+from flickcue.sources.address import kind_in, open_source
 from flickcue.sources.base import Chunk, Source, SourceError
 
-__all__ = ["Chunk", "Source", "SourceError", "open_source"]
+__all__ = ["Chunk", "Source", "SourceError", "kind_in", "open_source"]

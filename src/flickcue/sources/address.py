@@ -35,13 +35,17 @@ def open_source(address: str, folder: Path = Path(), **overrides: object) -> Sou
     `overrides` win over the address's own settings, where this kind of source has them.
     """
     parts = ADDRESS.fullmatch(address.strip())
-    if parts is None or parts["kind"].lower() not in KINDS:
+    if parts is None or kind_in(address) not in KINDS:
         raise SettingError(f"There is no source {address!r}. {_advice(address)}")
-    kind: type[Source] = resolve_name(f"flickcue.sources.{KINDS[parts['kind'].lower()]}")
+    kind: type[Source] = resolve_name(f"flickcue.sources.{KINDS[kind_in(address)]}")
     types = {field.name: field.type for field in fields(kind) if field.kw_only}
     settings = {name: _setting(name, text, types) for name, text in parse_qsl(parts["settings"] or "", True)}
     settings |= {name: value for name, value in overrides.items() if name in types}
     return kind(parts["place"] or "", folder, **settings)
+
+
+def kind_in(address: str) -> str:
+    return re.split("[:?]", address.strip())[0].lower()
 
 
 def _setting(name: str, text: str, types: dict[str, Any]) -> object:
@@ -58,4 +62,4 @@ def _advice(address: str) -> str:
         return f"Did you mean 'serial:{address}'?"
     if re.fullmatch(r"[^:]+\.\w+", address):
         return f"Did you mean 'replay:{address}'?"
-    return suggestion(re.split("[:?]", address)[0], KINDS)
+    return suggestion(kind_in(address), KINDS)

@@ -98,6 +98,8 @@ def host_and_port(place: str, default_port: int | None = None, default_host: str
         host = (parts.hostname or default_host).encode("idna").decode()
     except ValueError as error:
         raise SettingError(f"Cannot read {place!r} as HOST:PORT: {error}.") from error
+    if parts.path and not parts.netloc:
+        raise SettingError(f"Cannot read {place!r} as HOST:PORT. Put exactly two slashes before it.")
     if port is None:
         raise SettingError(f"The source needs a port, such as {place or LOOPBACK}:5005.")
     return host, port

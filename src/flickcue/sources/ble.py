@@ -5,7 +5,9 @@ import struct
 import time
 from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from flickcue.core.errors import SettingError
 from flickcue.files.units import MILLI_G, Unit
@@ -27,7 +29,8 @@ SCAN_SECONDS = 10.0
 @dataclass
 class Ble(BackgroundSource, LineSource):
     _: KW_ONLY
-    service: Literal["uart", "accelerometer"] | None = None  # by default the accelerometer, where there is one
+    # By default the accelerometer, where there is one.
+    service: Annotated[Literal["uart", "accelerometer"] | None, BeforeValidator(str.lower)] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -4,11 +4,11 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from aiohttp import web
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.core.recording import GRAVITY, Floats, Recording
@@ -50,7 +50,8 @@ class Message(BaseModel):
 @dataclass
 class SensorLogger(BackgroundSource):
     _: KW_ONLY
-    device: Literal["phone", "watch"] | None = None  # by default the watch, while it sends
+    # By default the watch, while it sends.
+    device: Annotated[Literal["phone", "watch"] | None, BeforeValidator(str.lower)] = None
     flip: bool | None = None  # by default, when the sender is an iPhone
 
     patience = STALE_SECONDS

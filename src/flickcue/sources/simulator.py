@@ -34,7 +34,7 @@ class Simulator(Playback):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._script = [_checked(act.strip()) for act in self.place.split(",") if act] or list(DVD_COMMANDS)
+        self._script = [_checked(act.strip().lower()) for act in self.place.split(",") if act] or list(DVD_COMMANDS)
         self._requests: deque[str] = deque(maxlen=3)
         self.act = "rest"  # what it is doing now
 

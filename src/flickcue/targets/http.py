@@ -35,6 +35,11 @@ class Http(Login):
     headers: dict[str, SecretStr] = Field(default_factory=dict)
     token_env: str | None = Field(None, title="Environment variable with a bearer token")
 
+    @field_validator("method", mode="before")
+    @classmethod
+    def _in_any_case(cls, method: object) -> str:
+        return str(method).upper()
+
     @field_validator("url")
     @classmethod
     def _check_url(cls, url: str) -> str:

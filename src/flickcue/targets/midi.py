@@ -70,7 +70,7 @@ class Midi(Target):
 
 def _parsed(command: Command) -> tuple[str, dict[str, int]]:
     word, *numbers = command.send.replace("{confidence}", str(round(command.confidence * 127))).split() or [""]
-    kind, fields = MESSAGES.get(word, ("", {}))
+    kind, fields = MESSAGES.get(word.lower(), ("", {}))
     if not 0 < len(numbers) <= len(fields) or not all(text.isdecimal() and int(text) < 128 for text in numbers):
         raise SettingError(f"Cannot send {command.send!r}. Give {Midi.send_help}")
     return kind, fields | dict(zip(fields, map(int, numbers), strict=False))

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field
 
 from flickcue.core.errors import SettingError, suggestion
-from flickcue.targets.base import TIMEOUT_SECONDS, Command, Send, Target, TargetError, awaiting_answer
+from flickcue.targets.base import TIMEOUT_SECONDS, Send, Target, TargetError, awaiting_answer
 
 PREFIX = "org.mpris.MediaPlayer2."
 METHODS = {
@@ -33,7 +33,7 @@ class Mpris(Target):
     player: str = Field("", title="Player, such as spotify (empty: the one that is playing)")
 
     def check(self, send: str) -> None:
-        if send not in METHODS and not STEP.fullmatch(send):
+        if send.lower() not in METHODS and not STEP.fullmatch(send.lower()):
             raise SettingError(f"A player cannot do {send!r}. {suggestion(send, [*METHODS, *self.examples])}")
 
     @contextmanager
@@ -43,15 +43,15 @@ class Mpris(Target):
         if "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
             raise ConnectionError("there is no session bus; run flickcue in a desktop session or as a user service")
         with open_dbus_connection() as bus:
-            yield lambda command: self._send(bus, command)
+            yield lambda command: self._send(bus, command.send.lower())
 
-    def _send(self, bus: Any, command: Command) -> None:
+    def _send(self, bus: Any, send: str) -> None:
         from jeepney import Properties, new_method_call
 
         player = self._choose(bus)
         with awaiting_answer():
-            if not (step := STEP.fullmatch(command.send)):
-                _call(bus, new_method_call(player, METHODS[command.send]))
+            if not (step := STEP.fullmatch(send)):
+                _call(bus, new_method_call(player, METHODS[send]))
             elif step[1] == "seek":
                 _call(bus, new_method_call(player, "Seek", "x", (round(float(step[2]) * 1e6),)))
             else:

@@ -13,7 +13,7 @@ class Screen(Target):
     examples = ("play", "stop", "next", "previous", "increase", "decrease", "fast forward", "fast rewind")
 
     def check(self, send: str) -> None:
-        if send not in self.examples:
+        if send.lower() not in self.examples:
             raise SettingError(f"The on-screen player cannot do {send!r}. {suggestion(send, self.examples)}")
 
     @contextmanager

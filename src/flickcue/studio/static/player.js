@@ -23,9 +23,9 @@ const COMMANDS = new Map([
 ]);
 
 export function obey(command) {
-  if (!COMMANDS.has(command)) return false;
-  show(COMMANDS.get(command)());
-  return true;
+  const changes = COMMANDS.get(command.toLowerCase());
+  if (changes) show(changes());
+  return Boolean(changes);
 }
 
 function show(changes) {
