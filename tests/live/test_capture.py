@@ -38,6 +38,31 @@ def test_pauses_give_each_gesture_once_and_whole(rows):
     assert np.array(spans) == pytest.approx(np.array([event[1:] for event in EVENTS]), abs=0.4)
 
 
+def cut_live(stream):
+    cutter = TakeCutter()
+    takes = [take for at in range(0, len(stream), 10) for take in cutter.push(Chunk(stream.rows(slice(at, at + 10))))]
+    return takes, cutter.advice
+
+
+@pytest.mark.parametrize("gyro", [True, False])
+def test_a_tremor_hides_no_take(gyro):
+    stream, events = Person(seed=1, size=0.5, speed=0.6, tremor=10, gyro=gyro).stream(["next"] * 3, pause=3)
+    takes, advice = cut_live(stream)
+    assert not advice
+    for take, event in zip(takes, events, strict=True):
+        assert take.times[0] < (event.start + event.end) / 2 < take.times[-1]
+
+
+def test_a_tremor_is_no_take_and_a_long_wait_brings_advice():
+    takes, advice = cut_live(Person(seed=4, tremor=20).rest(22))
+    assert (takes, "teach with a button" in advice) == ([], True)
+
+
+def test_a_hand_that_is_never_quite_still_shows_the_unit(cli):
+    text = cli("inspect", "--source", "-", stdin=printed(Person(seed=4, tremor=15).rest(4))).stdout
+    assert ("acceleration in g" in text, "never still" in text) == (True, False)
+
+
 def test_a_movement_cut_off_at_either_end_is_no_take():
     cutter, middles = TakeCutter(), [(event.start + event.end) / 2 for event in EVENTS]
     [take] = cutter.push(Chunk(STREAM.between(middles[0], middles[2]))) + cutter.finish()

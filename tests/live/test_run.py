@@ -135,7 +135,7 @@ def test_a_board_unplugged_and_plugged_in_again(rig, performer, configure):
     boot_and_make("play")
     listener.gets("play")
     cable.close()
-    run.logs("Lost the serial port")
+    run.logs("Cannot read")
     rig.cable()
     run.logs("Reading", times=2)
     boot_and_make("stop")

@@ -12,7 +12,7 @@ from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording, joined
 from flickcue.core.takes import check_take
 from flickcue.live.takes import TakeCutter
-from flickcue.sources import Chunk, Source, SourceError, open_source
+from flickcue.sources import Chunk, Source, SourceError, kind_in, open_source
 from flickcue.sources.health import advice_log
 
 PHONE_SECONDS = 120.0  # to scan the code and get past the browser's warning
@@ -63,7 +63,7 @@ def stream_from(address: str, seconds: float | None) -> Iterator[Recording]:
 def inspect_source(address: str, seconds: float, as_json: bool) -> None:
     source = open_source(address)
     advice_log.disabled = True  # the advice is part of the result
-    deadline, started = time.monotonic() + max(seconds, PHONE_SECONDS if address.startswith("phone") else 10), False
+    deadline, started = time.monotonic() + max(seconds, PHONE_SECONDS if kind_in(address) == "phone" else 10), False
     for chunk in _chunks(source):
         if chunk and not started:
             deadline, started = time.monotonic() + seconds, True
@@ -90,6 +90,7 @@ def _attempts(source: Source) -> Generator[Recording, None, None]:
     cutter, asked = TakeCutter(), ""
     for chunk in filter(None, _chunks(source)):
         how = "Make the gesture, then hold still." if chunk.pressed is None else "Press, make the gesture, and release."
+        how = cutter.advice or how
         if how != asked:
             say(asked := how)
             source.prompt(how)

@@ -5,15 +5,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from flickcue.core.cutting import MARGIN, PAUSE, cut_takes
+from flickcue.core.history import TICK, ticks_of
 from flickcue.core.limits import MAX_RATE_HZ, MAX_TAKE_SECONDS
 from flickcue.core.recording import Recording, joined
+from flickcue.core.samples import samples_of, usable
 from flickcue.sources import Chunk
 
 BOUNCE_SECONDS = 0.05  # a press as short as this is a contact bouncing
 LOOK_SECONDS = 0.2
-CONTRAST = 2.0  # a take moves this much more than the pause after it; a hand that is only held still does not
+CONTRAST = 3.0  # a take moves this much more than the quiet stretches; a hand that is only held still does not
+STEADYING = np.hanning(round(0.5 / TICK) | 1)  # half a second
+STUCK_SECONDS = 20.0
+STUCK = "No movement has stood out yet. Try a larger one between longer rests, or teach with a button."
 
 
 class Recent:
@@ -96,19 +102,30 @@ class Pauses:
 
 
 def _stands_out(take: Recording, stream: Recording) -> bool:
-    pause = stream.between(take.times[-1], take.times[-1] + PAUSE - MARGIN)
-    return bool(np.nanstd(take.accel, axis=0).sum() > CONTRAST * np.nanstd(pause.accel, axis=0).sum())
+    """Judged on slow movement alone: a tremor may well be larger than the gesture that it rides on."""
+    ticks = ticks_of(samples_of(usable(stream)))
+    padded = np.pad(ticks.accel, ((len(STEADYING) // 2,), (0,)), "reflect")
+    slow = sliding_window_view(padded, len(STEADYING), axis=0) @ STEADYING
+    during = slow[(take.times[0] <= ticks.times) & (ticks.times <= take.times[-1])]
+    stretches = sliding_window_view(slow, min(round(PAUSE / TICK), len(slow)), axis=0)
+    return bool(during.std(axis=0).sum() > CONTRAST * np.quantile(stretches.std(axis=2).sum(axis=1), 0.25))
 
 
 class TakeCutter:
     def __init__(self, use_button: bool = True) -> None:
         self._use_button = use_button
         self._presses, self._pauses = Presses(), Pauses()
+        self._waiting_since = np.inf
+        self.advice = ""  # for somebody whose gestures are not being found
 
     def push(self, chunk: Chunk) -> list[Recording]:
         if self._use_button and chunk.pressed is not None:
+            self._waiting_since, self.advice = np.inf, ""
             return list(self._presses.push(chunk))
-        return self._pauses.push(chunk)
+        takes, now = self._pauses.push(chunk), chunk.samples.times[-1]
+        self._waiting_since = now if takes else min(self._waiting_since, now)
+        self.advice = STUCK if now - self._waiting_since > STUCK_SECONDS else ""
+        return takes
 
     def finish(self) -> list[Recording]:
         """What is left when the stream ends."""

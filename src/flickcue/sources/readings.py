@@ -91,7 +91,9 @@ class Translator:
 
     def _learn(self, held: Sequence[Reading], insist: bool, waited: float) -> bool:
         accel = np.array([reading.accel for reading in held])
-        rest = scales.rows_at_rest(accel, _arrival_rate(held))
+        rest = scales.rows_at_rest(accel, _arrival_rate(held), scales.REST_SPREAD)
+        if not len(rest) and (insist or waited >= PATIENCE_SECONDS):
+            rest = scales.rows_at_rest(accel, _arrival_rate(held), scales.TREMOR_SPREAD)
         if "accel" not in self._units:
             if not len(rest) and not insist and (waited < PATIENCE_SECONDS or scales.are_counts(accel)):
                 if waited >= PATIENCE_SECONDS:

@@ -13,6 +13,7 @@ from flickcue.files.units import Unit
 REST_ROWS = 16
 REST_SECONDS = 0.25
 REST_SPREAD = 0.04  # of gravity
+TREMOR_SPREAD = 0.15  # as still as some hands get
 # What 1 g reads: in g, m/s² and mg, then the counts of common chips at their usual ranges.
 USUAL_G = {1.0: units.G, GRAVITY: units.METRES, 1000.0: units.MILLI_G} | {
     float(counts): units.counts_per(counts, units.G) for counts in (64, 128, 256, 512, 2048, 4096, 8192, 16384)
@@ -22,13 +23,13 @@ STILL_RADIANS = 0.6  # a second; a sensor that turned so fast would not feel a s
 FASTEST_HZ = 4500.0
 
 
-def rows_at_rest(accel: Floats, rate: float) -> NDArray[np.intp]:
-    """The rows around which the sensor feels gravity alone."""
+def rows_at_rest(accel: Floats, rate: float, most: float) -> NDArray[np.intp]:
+    """The rows around which the sensor feels gravity alone, give or take the share `most` of it."""
     rows = min(max(REST_ROWS, int(REST_SECONDS * rate)), len(accel))
     stride = rows // 8 + 1
     windows = sliding_window_view(accel, rows, axis=0)[::stride]
     spread, size = np.sqrt(windows.var(axis=2).sum(axis=1)), np.linalg.norm(windows.mean(axis=2), axis=1)
-    return np.flatnonzero((spread < REST_SPREAD * size) & (size > 0.5)) * stride + rows // 2
+    return np.flatnonzero((spread < most * size) & (size > 0.5)) * stride + rows // 2
 
 
 def are_counts(accel: Floats) -> bool:

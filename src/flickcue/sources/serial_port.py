@@ -1,6 +1,7 @@
 """A board on a serial line."""
 
 import errno
+import os
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 
@@ -31,7 +32,7 @@ class SerialPort(LineSource):
                 return f"No permission to open {self.place}. On Linux, join the group that owns it (often dialout)."
             case errno.EBUSY:
                 return f"{self.place} is in use. Close the serial monitor."
-        return f"Lost the serial port {self.place}: {error}."
+        return f"Cannot read {self.place or 'a serial port'}: {os.strerror(error.errno) if error.errno else error}."
 
     def _port_name(self) -> str:
         if self.place:
