@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 
 from flickcue.core.errors import SettingError
 from flickcue.core.names import gesture_name
-from flickcue.live import Heard
 from flickcue.live.config import Binding, parse
+from flickcue.live.setup import Loader
 from flickcue.studio import wiring
-from flickcue.studio.journal import Journal
 
 from ..live.rig import eventually
 
@@ -120,11 +119,20 @@ def test_programs_are_set_only_in_the_file_and_the_page_sees_no_password(rig, st
     assert ("hook" in frame, "hunter2" in frame) == (True, False)
 
 
-def test_a_near_miss_gives_way_to_the_gesture_it_turned_into():
-    journal = Journal()
-    for label, start, end in ((None, 0, 1), (None, 3, 3.8), ("play", 3.2, 4)):
-        journal.add_heard(Heard(label, "play", start, end, end, 0.5), by_button=False)
-    assert [entry["start"] for entry in journal.history()] == [3.2, 0]
+def test_the_phone_host_holds_however_the_source_is_spelt(tmp_path):
+    loader = Loader(tmp_path / "none.toml", {"source": " Phone"}, False, False, True, "phone://127.0.0.1:0")
+    assert loader.first().source.place == "127.0.0.1:0"
+
+
+def test_a_fault_in_a_form_is_not_given_a_place_in_the_file(path):
+    with pytest.raises(SettingError, match=r"^port: it should be"):
+        wiring.save_target(path, "synth", "osc", {"port": "99999"}, new=True)
+    wiring.save_target(path, "synth", "osc", {"port": "9000"}, new=True)
+    with pytest.raises(SettingError, match=r"^An OSC message"):
+        wiring.add_binding(path, Binding(gesture="play", target="synth", send="kick"))
+    path.write_text(COMMENTED.replace("4212", "0"))
+    with pytest.raises(SettingError, match=r"^targets\.tv\.port"):
+        wiring.add_binding(path, Binding(gesture="next", target="tv"))
 
 
 def test_every_edit_keeps_the_comments(path):

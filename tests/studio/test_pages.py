@@ -164,8 +164,7 @@ def test_looking_after_gestures_whose_names_are_markup(start_studio, page, tmp_p
     page.locator("#sensitivity").press("ArrowRight")
     eventually(lambda: gestures.load().gesture_sensitivity == {"play": 0.55})
     click(page, "Calibrate")
-    eventually(lambda: page.locator("#lesson-progress").evaluate("bar => bar.value") >= 5)
-    click(page, "Finish early")
+    click(page, "Finish early")  # which waits until there is enough to keep
     expect(page.locator("#calibrated")).to_contain_text("It knows 0:")
 
 

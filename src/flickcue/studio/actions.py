@@ -120,12 +120,8 @@ def sensitivity(session: Session, value: float, gesture: str | None = None) -> N
 def correct(session: Session, entry: int, gesture: Name | None = None) -> str:
     """Say "that was X" or, with no gesture, "that was nothing"."""
     heard = session.journal.entry(entry)
-    check_take(heard.recording, "That")
     with session.changing() as gestures:
-        if gesture:
-            gestures.teach(gesture, [heard.recording])
-        else:
-            gestures.mark_nothing(heard.recording)
+        gestures.correct(heard.recording, gesture)
         heard.corrected_at = gestures.revision()
     correction = f"Learned as “{gesture}”" if gesture else "Learned as nothing"
     heard.view = heard.view | {"correction": correction}

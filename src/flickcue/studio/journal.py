@@ -47,9 +47,6 @@ class Journal:
         margin = 0.0 if by_button else MARGIN_SECONDS
         recording = self._stream.whole().between(heard.start - margin, heard.end + margin)
         more = {"id": next(self._ids), "at": time.time(), "pressed": by_button, "trace": trace(recording)}
-        last = self._entries[0].view if self._entries else None
-        if heard.label and last and not last["label"] and last["start"] < heard.end and heard.start < last["end"]:
-            self._entries.popleft()  # that near miss was this gesture half done, and must not be offered as a take
         self._entries.appendleft(Entry(recording, asdict(heard) | more))
 
     def add_sent(self, sent: Sent) -> None:

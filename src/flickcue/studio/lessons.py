@@ -7,12 +7,12 @@ from typing import Any
 
 from flickcue.core.errors import FlickcueError
 from flickcue.core.recording import Recording, joined
+from flickcue.core.settings import LEAST_EVERYDAY_SECONDS
 from flickcue.live.takes import TakeCutter
 from flickcue.sources import Chunk, Source
 from flickcue.sources.simulator import Simulator
 
 LEAD_IN_SECONDS = 3.0  # to pick the sensor up, which with no button would pass for a gesture
-LEAST_CALIBRATION_SECONDS = 5.0
 
 
 class Lesson(ABC):
@@ -53,7 +53,8 @@ class Teaching(Lesson):
 
     def view(self) -> dict[str, Any]:
         counts = {"made": self._made, "wanted": self._wanted}
-        return {"kind": "teach", "name": self._name, "say": self._instruction(), "problem": self._problem} | counts
+        problem = self._problem or ("" if self.source.simulated else self._cutter.advice)
+        return {"kind": "teach", "name": self._name, "say": self._instruction(), "problem": problem} | counts
 
     def _learn(self, take: Recording) -> None:
         try:
@@ -99,8 +100,11 @@ class Calibrating(Lesson):
     def finish(self) -> None:
         if isinstance(self.source, Simulator):
             self.source.perform("rest")
-        if self._elapsed >= LEAST_CALIBRATION_SECONDS:
+        if self._enough():
             self._keep(joined(self._chunks))
 
     def view(self) -> dict[str, Any]:
-        return {"kind": "calibrate", "made": int(self._elapsed), "wanted": self._seconds}
+        return {"kind": "calibrate", "made": int(self._elapsed), "wanted": self._seconds, "enough": self._enough()}
+
+    def _enough(self) -> bool:
+        return self._elapsed >= LEAST_EVERYDAY_SECONDS

@@ -63,7 +63,7 @@ class Session(Observer):
             "history": self.journal.history(),
             "sent": self.journal.sent(),
             "closeness": closeness if time.monotonic() - measured < 2 else {},
-            "signal": self.journal.signal(),
+            "signal": (self.journal if self._source is setup.source else Journal()).signal(),
         }
 
     @contextmanager

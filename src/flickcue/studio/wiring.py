@@ -9,12 +9,14 @@ from typing import Any
 import tomlkit
 
 from flickcue.core.errors import SettingError, suggestion
-from flickcue.live.config import Binding, Config
+from flickcue.live.config import Binding, Config, ConfigError, parse, read_text
 from flickcue.live.editing import edit, remove
+from flickcue.sources import kind_in
 from flickcue.studio.views import form_fields
 from flickcue.targets import KINDS, Target
 from flickcue.targets.program import Program
 
+PLACE = re.compile(r"^binding \d+, send: |^targets\.[^:]*\.(?=\w+: )")
 FILE_ONLY = "That could run a program, so it can be set only by editing the configuration file."
 
 
@@ -26,7 +28,7 @@ def set_keys(path: Path, **keys: object) -> None:
 
 def use_source(path: Path, address: str) -> None:
     with _editing(path) as document:
-        if not (address == "phone" and document.get("source", "").startswith("phone")):  # keep its host and certificate
+        if not address == kind_in(document.get("source", "")) == "phone":  # keep its host and certificate
             document["source"] = address
 
 
@@ -37,7 +39,7 @@ def save_target(path: Path, name: str, kind: str, settings: Mapping[str, str], n
     if unknown := settings.keys() - fields.keys():
         raise SettingError(f"{min(unknown)} can be set only by editing the configuration file.")
     values = {key: _value(text, fields[key].annotation) for key, text in settings.items()}
-    with _editing(path) as document:
+    with _as_form(path), _editing(path) as document:
         if name not in document.get("targets", {}):
             _add_target(document, name, {"type": kind} | {key: values[key] for key in values if settings[key]})
         elif new:
@@ -57,7 +59,7 @@ def remove_target(path: Path, name: str) -> None:
 
 
 def add_binding(path: Path, binding: Binding) -> None:
-    with _editing(path) as document:
+    with _as_form(path), _editing(path) as document:
         bindings = document.setdefault("bindings", tomlkit.aot())
         if binding in _bindings(document):
             raise SettingError("That binding is there already.")
@@ -89,6 +91,17 @@ def check_test(config: Config, binding: Binding) -> None:
 def _editing(path: Path) -> Iterator[Any]:
     with edit(path, _check_edit) as document:
         yield document
+
+
+@contextmanager
+def _as_form(path: Path) -> Iterator[None]:
+    """Somebody who is filling in a form has no use for a fault's place in the file."""
+    if path.exists():
+        parse(read_text(path), path.parent)  # unless the fault was there before
+    try:
+        yield
+    except ConfigError as error:
+        raise SettingError(PLACE.sub("", str(error))) from error
 
 
 def _check_edit(before: Config, after: Config) -> None:

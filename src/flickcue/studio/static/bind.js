@@ -77,10 +77,13 @@ function targetRow(target) {
       h("p.soft.small", [title, host && `${host}:${port}`].filter(Boolean).join(" · ")),
       target.problem && h("p.small.problem", `${sentence(target.problem)}. Trying again.`),
     ),
-    h(`span.pill.${target.problem ? "bad" : "good"}`, target.problem ? "Unreachable" : "Ready"),
-    fileOnly && h("span.soft.small", "Set in the file"),
-    fields.length > 0 && button("tool", icon("pencil"), () => editTarget(target), `Edit ${target.name}`),
-    !fileOnly && button("tool", icon("bin"), () => removeTarget(target), `Remove ${target.name}`),
+    h(
+      "div.row",
+      h(`span.pill.${target.problem ? "bad" : "good"}`, target.problem ? "Unreachable" : "Ready"),
+      fileOnly && h("span.soft.small", "Set in the file"),
+      fields.length > 0 && button("tool", icon("pencil"), () => editTarget(target), `Edit ${target.name}`),
+      !fileOnly && button("tool", icon("bin"), () => removeTarget(target), `Remove ${target.name}`),
+    ),
   );
 }
 

@@ -71,11 +71,12 @@ watch(["lesson", "catalogue", "source"], ({ lesson }) => {
   showOne(byId("lesson"), lesson && { kind: lesson.kind, name: lesson.name, wanted: lesson.wanted }, lessonCard);
   byId("new-gesture").hidden = Boolean(lesson);
   if (!lesson) return before && setText("announcer", `${before.querySelector("h2").textContent} is finished.`);
-  const { kind, made, wanted, say, problem } = lesson;
+  const { kind, made, wanted, say, problem, enough = true } = lesson;
   byId("lesson-progress").value = made;
   setText("lesson-count", kind === "teach" ? `Take ${Math.min(made + 1, wanted)} of ${wanted}` : `${clock(made)} of ${clock(wanted)}`);
   setText("lesson-say", say ?? "Go about your ordinary business with the sensor, and make none of your gestures.");
   setText("lesson-end", kind === "calibrate" ? "Finish early" : made ? "That will do" : "Cancel");
+  byId("lesson-end").disabled = !enough;
   showOne(byId("lesson-problem"), problem, (text) => note("warn", sentence(text)));
   if (byId("lesson").firstChild !== before) {
     byId("lesson").firstChild.focus({ preventScroll: true });
