@@ -30,14 +30,14 @@ from flickcue.simulate import DVD_COMMANDS, Event, Person
 LESSONS = 12
 EVERYDAY_STRETCHES, STRETCH_SECONDS = 10, 150
 # What each mistake costs beside a missed gesture.
-BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 0.7, "everyday": 4.0}  # per take
+BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 1.1, "everyday": 4.0}  # per take
 STREAM_COSTS = {"right": 1.0, "wrong": 0.4, "everyday": 0.025}  # per gesture; for everyday motion, per hour
 # Every complaint costs something, even where these sets happen not to need it.
 AT_LEAST = dict.fromkeys(("rival", *COMPLAINTS), (None, -1)) | {"slower": (None, -2), "faster": (None, -2)}
 BUTTON_BOUNDS = AT_LEAST | dict.fromkeys(("outline", "before", "after"), (0, 0))
 # Gentle gestures must stay usable. People expect every gesture to work when they are calm, and none to fire when
 # they jog; few sets have the gestures that jogging imitates, so those weights are not left to the data alone.
-STREAM_BOUNDS = AT_LEAST | {"gentle": (-2, 0), "before": (None, -5), "after": (None, -4), "imitating": (None, -7)}
+STREAM_BOUNDS = AT_LEAST | {"gentle": (-1.5, 0), "before": (None, -6), "after": (None, -4), "imitating": (None, -7)}
 EARLY_SHARE = 0.4
 HOPELESS_SHARE = 0.05  # some takes are slips or mislabelled, and no threshold should bend to take them in
 
@@ -48,6 +48,7 @@ class Look(NamedTuple):
     cues: Cues
     start: int = 0  # ticks, for looks at a stream
     end: int = 0
+    explained: float = 1.0
 
 
 class Listener(Spotter):
@@ -99,7 +100,9 @@ def heard(model: Recognizer, stream: Recording, events: list[Event], share: floa
         right = any(event.start <= middle <= event.end and event.label == name for event in events)
         kind = "right" if right else "wrong" if events else "everyday"
         if kind == "right" or found.verdict.odds > -12:  # the rest weigh nothing in the fit, and would slow it down
-            looks.append(Look(kind, STREAM_COSTS[kind] * share, found.verdict.cues, found.start, found.end))
+            looks.append(
+                Look(kind, STREAM_COSTS[kind] * share, found.verdict.cues, found.start, found.end, found.explained)
+            )
     return looks
 
 
@@ -111,7 +114,9 @@ def contenders(looks: list[Look], weights: np.ndarray) -> list[Look]:
     if len(looks) < 2:
         return looks
     starts, ends = np.array([(look.start, look.end) for look in looks]).T
-    worth = np.array([look.cues for look in looks]) @ weights + LONGER_BONUS * np.log(ends - starts + 1)
+    worth = np.array([look.cues for look in looks]) @ weights + LONGER_BONUS * np.log(
+        [look.explained for look in looks]
+    )
     right = np.array([look.kind == "right" for look in looks])
     common = np.minimum.outer(ends, ends) - np.maximum.outer(starts, starts)
     beaten = (common > 0.25 * np.minimum.outer(ends - starts, ends - starts)) & (worth > worth[:, None])

@@ -32,3 +32,14 @@ def test_a_tremor_or_slow_small_movements(style):
 
 def test_an_empty_recording_changes_nothing(takes):
     assert set(Recognizer().fit(takes, everyday=[Recording([], rate=50)]).calibration.shifts) == {0}
+
+
+def test_a_gap_in_the_recording_is_no_evidence(takes, person):
+    whole = person.everyday(60)
+    gapped = Recording(whole.accel, whole.gyro, whole.times + 86_400 * (whole.times > 30))
+    assert Recognizer().fit(takes, everyday=[gapped]).calibration.seconds == pytest.approx(60, abs=0.1)
+
+
+def test_a_gesture_made_by_mistake_does_not_silence_it(takes, person):
+    model = Recognizer().fit(takes, everyday=[person.everyday(120), person.stream(["play"])[0]])
+    assert len(model.spot(person.stream(["play"] * 5)[0])) == 5

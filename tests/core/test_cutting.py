@@ -31,9 +31,21 @@ def test_picking_the_device_up_is_left_out(perform):
 
 
 def test_a_gesture_with_a_pause_in_it_stays_whole(perform):
-    assert repeats(perform(0.3, MOVEMENTS["next"], 1, MOVEMENTS["increase"], 0.3)) == ([], 0)
+    assert repeats(perform(0.3, MOVEMENTS["next"], 1, MOVEMENTS["increase"], 0.3)) == ([], 2)
 
 
 def test_rest_and_scraps_hold_no_takes(person):
     nothing = [person.rest(10), Recording([], rate=50), Recording(np.full((99, 3), np.nan), rate=50)]
     assert [cut_takes(each) for each in nothing] == [[], [], []]
+
+
+def test_a_knock_hides_no_take(person):
+    stream = person.stream(["play"] * 4)[0]
+    stream.accel[20:23, 2] += 150
+    assert len(repeats(stream)[0]) == 4
+
+
+@pytest.mark.parametrize("gyro", [True, False])
+def test_a_tremor_is_no_movement(gyro):
+    shaky = Person(seed=4, gyro=gyro, size=0.15, speed=0.4, tremor=10)
+    assert len(cut_takes(shaky.stream(["play"] * 3, pause=3)[0])) == 3

@@ -192,3 +192,11 @@ def test_recognising_does_not_load_scikit_learn():
         "print(flickcue.Recognizer().fit([take]).recognize(take).label, 'sklearn' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["play", "False"]
+
+
+def test_a_clock_that_restarts_or_strays_in_a_take(model, person):
+    take = person.gesture("stop")
+    restarted, strayed = 1000 + take.times, 1000 + take.times
+    restarted[40:] -= restarted[40]
+    strayed[40] = 0
+    assert answers(model, [Recording(take.accel, take.gyro, times) for times in (restarted, strayed)]) == ["stop"] * 2

@@ -216,3 +216,21 @@ def test_adapting_follows_a_drifting_grip_and_keeps_the_takes(model, person):
     assert labels(spotter.push(drifting))[-16:] == NAMES * 2
     assert len(spotter.push(person.everyday(900))) <= 1
     assert {"play", "stop", "fast forward", "fast rewind"} <= set(labels(spotter.push(person.stream(NAMES)[0])))
+
+
+def test_a_wrong_clock_or_unit_is_named(model, person):
+    stream = person.stream(NAMES)[0]
+    for other, note in [
+        (Recording(stream.accel, stream.gyro, 1000 * stream.times), "in seconds"),
+        (Recording(stream.accel, stream.gyro, np.floor(stream.times)), "in seconds"),
+        (Recording(stream.accel, np.degrees(stream.gyro), stream.times), "degrees"),
+    ]:
+        spotter = model.spotter()
+        spotter.push(other)
+        assert [note in each for each in spotter.notes] == [True]
+
+
+def test_an_untaught_movement_is_one_near_miss_at_most(takes, person):
+    spotter = Recognizer().fit([take for take in takes if take.label in ("play", "next")]).spotter(explain=True)
+    found = spotter.push(person.stream(["stop"], pause=3)[0])
+    assert len(found) + len(spotter.near_misses()) <= 1

@@ -100,7 +100,7 @@ CHANGES = st.one_of(
     st.tuples(st.just("forget"), NAMES),
     st.tuples(st.just("forget_take"), st.integers(1, 4)),
     st.tuples(st.just("set_sensitivity"), st.floats(0, 1), st.none() | NAMES),
-    st.tuples(st.just("calibrate"), st.just([take(9)]), st.floats(0.1, 5)),
+    st.tuples(st.just("calibrate"), st.just([take(9, rows=11_000)]), st.floats(0.1, 5)),
     st.tuples(st.just("mark_nothing"), st.just(take(8))),
     st.tuples(st.just("forget_calibration")),
 )
@@ -228,3 +228,15 @@ def test_processes_share_a_new_set(tmp_path):
         time.sleep(0.02)
     assert [process.communicate()[1] for process in processes] == [""] * 3
     assert gestures.load().gestures == dict.fromkeys("abc", 50)
+
+
+def test_a_correction_replaces_what_was_said_before(gestures):
+    gestures.teach("flick", [take(3)])
+    for was in (None, "circle", "flick"):
+        assert gestures.correct(take(4), was)
+    assert (gestures.load().gestures, gestures.load().nothing) == ({"circle": 2, "flick": 2}, [])
+
+
+def test_teaching_again_at_the_right_rate_replaces_the_take(gestures):
+    gestures.teach("circle", [Recording(take(0).accel, take(0).gyro, rate=50)])
+    assert sorted(round(each.recording.rate) for each in gestures.load().takes) == [50, 1000]

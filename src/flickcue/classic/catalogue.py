@@ -31,6 +31,7 @@ class Contents(Protocol):
     @property
     def takes(self) -> Sequence[StoredTake]: ...
     def recognizer(self) -> GestureClassifier: ...
+    def why_empty(self) -> str: ...
 
 
 def recognizer(method: str, contents: Contents) -> GestureClassifier:
@@ -42,7 +43,7 @@ def recognizer(method: str, contents: Contents) -> GestureClassifier:
         return contents.recognizer()
     model = untaught(method)
     if not contents.takes:
-        raise NotTaughtError("The gesture set is empty. Teach a gesture first: flickcue teach NAME FILE")
+        raise NotTaughtError(contents.why_empty())
     return model.fit([take.recording for take in contents.takes])
 
 

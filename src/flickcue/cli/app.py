@@ -38,5 +38,6 @@ def main() -> None:
     try:
         app(prog_name="flickcue")
     except (FlickcueError, OSError) as error:
-        print(f"flickcue: {error}", file=sys.stderr)
+        message = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
+        print(f"flickcue: {message}", file=sys.stderr)
         sys.exit(1)

@@ -9,17 +9,17 @@ from flickcue.core.repertoire import Repertoire
 
 # In log odds.
 LONGER_BONUS = 7.0  # per e-fold of length: a gesture beats the shorter ones that it contains
-STRAIGHT_AFTER = 3.0  # needed by what follows a gesture with no pause at all; most of that is its tail
-RAN_ON = 7.0  # lost by what turns out to be the start of a longer movement, out of calm
+STRAIGHT_AFTER = 3.0  # needed by what follows a gesture with hardly a pause; most of that is its tail
+RAN_ON = 13.0  # lost by what turns out to be the start of a longer movement, out of calm
 NEAR = -5.0
 
 # In ticks.
 RETURN_WITHIN = round(1.0 / TICK)
-SHAKE_GAP = round(0.2 / TICK)
+NO_PAUSE = round(0.25 / TICK)
 LONG_WAIT = round(0.3 / TICK)
 
-SHAKE_LIKE = 0.3  # intricacy
-MOST_OPEN_MISSES = 4
+UNBROKEN = 0.6  # movement just after a gesture, beside its own, that leaves no room for a pause
+MOST_OPEN_MISSES = 32
 
 
 class Arbiter:
@@ -53,7 +53,7 @@ class Arbiter:
     def wait(self, tick: int, still_moving: float) -> None:
         """Keep holding. What the hand does meanwhile is evidence too."""
         if self.held and tick - self.held.end >= LONG_WAIT:
-            self._ran_on = RAN_ON * max(still_moving - self.held.verdict.cues.before, 0)
+            self._ran_on = RAN_ON * max(still_moving - self.held.verdict.cues.before**2, 0)
 
     def release(self) -> None:
         held, self.held = self.held, None
@@ -66,7 +66,8 @@ class Arbiter:
             self._keep_miss(held._replace(verdict=Verdict(ranking, cues._replace(after=1), odds - self._ran_on)))
 
     def give_up_misses(self) -> None:
-        self.missed += self.misses
+        """The movement is over. It gets one explanation, however many of its parts came close."""
+        self.missed += [max(self.misses, key=_worth)] if self.misses else []
         self.misses = []
 
     def settled(self) -> tuple[list[Candidate], list[Candidate]]:
@@ -76,7 +77,7 @@ class Arbiter:
 
     def _is_tail(self, candidate: Candidate) -> bool:
         last = self.held or self._fired
-        return last is not None and candidate.start <= last.end + 1 and candidate.verdict.odds < STRAIGHT_AFTER
+        return last is not None and candidate.start < last.end + NO_PAUSE and candidate.verdict.odds < STRAIGHT_AFTER
 
     def _is_way_back(self, candidate: Candidate) -> bool:
         last = self.held or self._fired
@@ -86,18 +87,18 @@ class Arbiter:
         return soon and candidate.gesture == self._repertoire.way_back(last.take)
 
     def _keep_miss(self, candidate: Candidate) -> None:
-        same = [miss for miss in self.misses if miss.overlaps(candidate)]
-        if self._explain and all(_worth(candidate) > _worth(miss) for miss in same):
-            self.misses = [*(miss for miss in self.misses if not miss.overlaps(candidate)), candidate]
-            if len(self.misses) > MOST_OPEN_MISSES:
-                self.missed.append(self.misses.pop(0))
+        if self._explain:
+            self.misses.append(candidate)
+        if len(self.misses) > MOST_OPEN_MISSES:
+            self.give_up_misses()
 
 
 def _shakes_on(fired: Candidate, candidate: Candidate) -> bool:
     """A shake that lasts longer than it was taught is still one shake."""
-    unbroken = candidate.start < fired.end + SHAKE_GAP and candidate.verdict.odds > 0
-    return unbroken and candidate.gesture == fired.gesture and candidate.verdict.cues.intricacy >= SHAKE_LIKE
+    gap = candidate.start - fired.end
+    unbroken = gap < -NO_PAUSE / 4 or (gap < NO_PAUSE and fired.verdict.cues.after > UNBROKEN)
+    return unbroken and candidate.gesture == fired.gesture and candidate.verdict.odds > 0
 
 
 def _worth(candidate: Candidate) -> float:
-    return candidate.verdict.odds + LONGER_BONUS * math.log(candidate.end - candidate.start + 1)
+    return candidate.verdict.odds + LONGER_BONUS * math.log(candidate.explained)

@@ -11,6 +11,8 @@ from flickcue.core.spotter import Spotter
 LOOK_DOWN_TO = 8.0  # log odds below the threshold at which imitations are still counted
 TAIL = 1.3  # log odds over which imitations get e times rarer
 MOST_LENIENT = 2.0
+REAL = 6.0  # log odds from which a match may be the gesture itself
+MOST_SLIPS = 2
 HALF_TRUSTED_SECONDS = 120.0
 
 
@@ -34,11 +36,17 @@ def calibrated(
         for found in spotter.push(recording) + spotter.flush():
             confidence = min(found.confidence, 1 - 1e-15)
             peaks[found.label].append(math.log(confidence / (1 - confidence)) - LOOK_DOWN_TO)
-    seconds = sum(recording.duration for recording in everyday)
+    seconds = sum(recording.covered for recording in everyday)
     allowed = per_hour * seconds / 3600 / len(names)
     leeway = MOST_LENIENT * seconds / (seconds + HALF_TRUSTED_SECONDS)
-    shifts = [min(-_threshold(sorted(odds, reverse=True), allowed), leeway) for odds in peaks.values()]
+    shifts = [min(-_threshold(_imitations(odds), allowed), leeway) for odds in peaks.values()]
     return Calibration(seconds, shifts, [sum(value > 0 for value in odds) for odds in peaks.values()])
+
+
+def _imitations(peaks: list[float]) -> list[float]:
+    """Highest first. One or two clear matches are the gesture, made by mistake; more are a habit."""
+    clear = sum(peak > REAL for peak in peaks)
+    return sorted(peaks, reverse=True)[clear if clear <= MOST_SLIPS else 0 :]
 
 
 def _threshold(peaks: list[float], allowed: float) -> float:

@@ -58,7 +58,7 @@ def _warnings(model: Recognizer, gesture: int) -> Iterator[Advice]:
         advice = "Give one of them another direction or an extra stroke; size and speed do not tell them apart."
         yield Advice(name, "confusable", f"{name} will be confused with {rival}. {advice}")
 
-    advice = "Make it brisker, or add a stroke or a twist. With a button it is fine."
+    advice = "Add a stroke or a twist, or make it brisker if you can. With a button it is fine."
     if fired := model.calibration.fired[gesture]:
         message = f"{name} is too like your ordinary movement (it matched {fired} times), so it is held strictly."
         yield Advice(name, "like everyday", f"{message} {advice}")
@@ -78,7 +78,7 @@ def _about_takes(name: str, own: list[int], fellows: Singles) -> Iterator[Advice
         )
     elif fellows[worst] > max(UNLIKE, np.median(fellows) + ODD_BY):
         number = len(own) - len(fellows) + worst
-        message = f"Take {number + 1} of {name} is unlike the others. Forget it, unless you mean to do it both ways."
+        message = f"Take {number + 1} of {name} is unlike the others. Forget that take, unless you do it both ways."
         yield Advice(name, "odd take", message, own[number])
     elif len(own) < NEWEST and np.median(fellows) > LOOSE:
         yield Advice(name, "more takes", f"One more take of {name} would help: it varies quite a bit.")

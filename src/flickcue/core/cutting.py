@@ -5,7 +5,6 @@ from itertools import compress
 import numpy as np
 
 from flickcue.core import limits
-from flickcue.core.gallery import ALIKE
 from flickcue.core.history import TICK, ticks_of
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.repertoire import Example, Repertoire
@@ -15,6 +14,9 @@ from flickcue.core.takes import check_size, fault
 PAUSE = 0.6  # seconds of rest that end a take
 MARGIN = 0.25  # seconds of rest kept on either side
 MOVING_SHARE = 0.12  # of the way from rest to a typical peak
+QUICK, STEADIED = 5, 17  # ticks either side to smooth over; the second hides a tremor, and blurs edges
+CLEAR = 30  # times the level at rest
+ALIKE = -0.05  # as a distance; people's repeats differ far more than simulated ones
 WEAKEST_SHARE = 0.3  # of the typical take's peak; less is fidgeting, or the hand going back
 
 
@@ -30,15 +32,19 @@ def cut_takes(recording: Recording) -> list[Recording]:
         ]
         return [take for part in parts for take in cut_takes(part)]
     ticks = ticks_of(samples_of(clean))
-    activity = _activity(ticks)
-    rest = min(np.quantile(activity, 0.1), MOVING_SHARE * activity.max() * 2)
-    moving = np.flatnonzero(activity >= 1.5 * rest + MOVING_SHARE * (activity.max() - rest))
+    if len(ticks.times) < 2:
+        return []
+    activity = _activity(ticks, QUICK)
+    if activity.max() < CLEAR * np.quantile(activity, 0.1):
+        activity = _activity(ticks, STEADIED)
+    rest = min(np.quantile(activity, 0.1), 2 * MOVING_SHARE * activity.max())
+    peak = min(activity.max(), 3 * np.quantile(activity[activity >= 3 * rest], 0.7))  # a knock is no typical peak
+    moving = np.flatnonzero(activity >= 1.5 * rest + MOVING_SHARE * (peak - rest))
     bursts = [b for b in np.split(moving, np.flatnonzero(np.diff(moving) > PAUSE / TICK) + 1) if len(b)]
-    peaks = [activity[burst].max() for burst in bursts]
     takes = [
         clean.between(ticks.times[burst[0]] - MARGIN, ticks.times[burst[-1]] + MARGIN)
-        for burst, peak in zip(bursts, peaks, strict=True)
-        if peak >= WEAKEST_SHARE * max(peaks)
+        for burst in bursts
+        if activity[burst].max() >= rest + WEAKEST_SHARE * (peak - rest)
     ]
     return [take for take in takes if not fault(take)]
 
@@ -56,19 +62,17 @@ def repeats(recording: Recording) -> tuple[list[Recording], int]:
     gallery = Repertoire([Example.of(movement, 0) for movement in movements], []).gallery()
     alike = max((gallery.distances(movement) < ALIKE for movement in gallery.takes), key=np.count_nonzero)
     takes = list(compress(movements, alike))
-    return (takes, len(movements) - len(takes)) if len(takes) > 1 else ([], 0)
+    return (takes, len(movements) - len(takes)) if len(takes) > 1 else ([], len(movements))
 
 
-def _activity(ticks: Samples) -> Floats:
-    """Smoothed over a fifth of a second, so that neither a tremor nor a knock passes for a gesture."""
-    window = np.hanning(13)[1:-1] / 6
+def _activity(ticks: Samples, reach: int) -> Floats:
+    window = np.hanning(2 * reach + 3)[1:-1] / (reach + 1)
 
     def smooth(values: Floats) -> Floats:
-        padded = np.pad(values, ((5, 5), (0, 0)), mode="edge")
+        padded = np.pad(values, ((reach, reach), (0, 0)), mode="symmetric")
         return np.stack([np.convolve(column, window, "valid") for column in padded.T], axis=1)
 
-    accel = np.pad(smooth(ticks.accel), ((2, 2), (0, 0)), mode="edge")
-    activity = np.linalg.norm(accel[4:] - accel[:-4], axis=1, keepdims=True)
+    activity = 4 * np.linalg.norm(np.gradient(smooth(ticks.accel), axis=0), axis=1, keepdims=True)
     if len(ticks.gyro):
         activity += np.linalg.norm(smooth(ticks.gyro - np.median(ticks.gyro, axis=0)), axis=1, keepdims=True)
     return smooth(activity)[:, 0]

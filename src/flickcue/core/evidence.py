@@ -14,10 +14,10 @@ TYPICAL_SPREAD = -0.5
 SPEED_RANGE = math.log(2)
 FORCE_RANGE = math.log(2.5)
 CLEAR_MARGIN = 0.3
-NO_RIVAL_TO_BEAT = 0.4  # a win by a clear margin is evidence, which a set of one gesture cannot give
+NO_RIVAL_TO_BEAT = 1.0  # a win by a clear margin is evidence, which a set of one gesture cannot give
 TOO_CLOSE_TO_CALL = 0.01
 BIAS = 0.8  # m/s² by which a cheap sensor at rest may be off
-MOST_INTRICATE = 0.7  # intricacy past this is mere repetition, which jogging has too
+MOST_INTRICATE = 0.45  # intricacy past this is mere repetition, which jogging has too
 SENSITIVITY_RANGE = 10.0  # log odds, from strictest to most eager
 
 
@@ -30,7 +30,7 @@ class Cues(NamedTuple):
     imitating: float = 0.0
     spread: float = 0.0  # someone whose takes differ more is given more room
     intricacy: float = 0.0  # ordinary movement seldom imitates an intricate gesture...
-    gentle: float = 0.0  # ...and often a gentle one
+    gentle: float = 0.0  # ...and often a gentle one, or a mere tilt
     rival: float = 0.0
     weaker: float = 0.0
     stronger: float = 0.0
@@ -46,38 +46,38 @@ class Cues(NamedTuple):
 # From training/fit_evidence.py.
 BUTTON = Cues(
     base=0.2,
-    gyro=-2.3,
-    shape=-13.2,
-    imitating=-3.2,
-    spread=2.9,
-    intricacy=2.0,
+    gyro=-2.5,
+    shape=-13.9,
+    imitating=-2.5,
+    spread=2.7,
+    intricacy=2.5,
     gentle=-0.1,
-    rival=-1.2,
-    weaker=-1.5,
-    stronger=-1.3,
+    rival=-1.0,
+    weaker=-1.2,
+    stronger=-1.4,
     slower=-2.0,
     faster=-2.0,
     tempo=-1.0,
     posture=-1.0,
 )
 STREAM = Cues(
-    base=2.8,
-    gyro=0.3,
-    shape=-17.0,
-    imitating=-8.0,
-    spread=3.0,
-    intricacy=5.4,
-    gentle=-2.0,
+    base=3.6,
+    gyro=0.8,
+    shape=-16.5,
+    imitating=-7.0,
+    spread=3.6,
+    intricacy=5.0,
+    gentle=-1.1,
     rival=-1.0,
-    weaker=-4.2,
-    stronger=-3.8,
+    weaker=-2.5,
+    stronger=-3.3,
     slower=-2.0,
-    faster=-2.0,
-    tempo=-1.0,
+    faster=-2.1,
+    tempo=-1.9,
     posture=-1.0,
-    outline=-6.2,
-    before=-5.0,
-    after=-4.0,
+    outline=-4.9,
+    before=-6.0,
+    after=-5.0,
 )
 
 COMPLAINTS = {
@@ -87,7 +87,7 @@ COMPLAINTS = {
     "faster": "much faster",
     "tempo": "at another speed",
     "posture": "held at another angle",
-    "before": "it did not stand out from the movement before it",
+    "before": "it did not stand out from the movement around it",
     "after": "it ran on into other movement",
 }
 
@@ -123,24 +123,24 @@ def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Surroun
     if gallery.sensors.gyro:
         turning = _past(math.log((query.measures.gyro + 0.05) / (take.measures.gyro + 0.05)), -slower)
         stronger = (stronger + turning) / 2
-    before, after = (beside(nearby, query.measures) for nearby in around[1:]) if around else (0.0, 0.0)
+    before = _busy(around.before, query.measures) if around else 0.0
     return Cues(
         gyro=gallery.sensors.gyro,
         shape=ranking.distance,
         imitating=query.imitating,
-        spread=0.0 if gallery.spread is None else min(max(gallery.spread - TYPICAL_SPREAD, -0.3), 0.3),
+        spread=0.0 if gallery.spread is None else _room(gallery.spread - TYPICAL_SPREAD),
         intricacy=min(5 * (query.intricacy + take.intricacy) - 1, MOST_INTRICATE),
-        gentle=min(max(math.log(6 / (take.measures.accel + 0.1)), 0.0), 1.0),
+        gentle=-math.log(query.measures.push / 3 + 0.1),
         rival=max(1 - ranking.margin / CLEAR_MARGIN, 0.0) ** 2 if gallery.count > 1 else NO_RIVAL_TO_BEAT,
         weaker=_steepening(-stronger, FORCE_RANGE, 3),
         stronger=_steepening(stronger, FORCE_RANGE, 3),
         slower=_steepening(slower - SPEED_RANGE, 0.35, 12),
         faster=_steepening(-slower - SPEED_RANGE, 0.35, 12),
-        tempo=min(abs(slower), SPEED_RANGE) * (before if around else 1.0),
+        tempo=min(abs(slower), SPEED_RANGE) * (before**2 if around else 1.0),
         posture=_tilt(query.measures, take.measures) if gallery.sensors.gravity else 0.0,
         outline=around.outline if around else 0.0,
         before=before,
-        after=after,
+        after=beside(around.after, query.measures) if around else 0.0,
     )
 
 
@@ -170,6 +170,11 @@ def reason(refused: Verdict, weights: Cues, names: Sequence[str]) -> str:
     return f"not like any taught gesture (closest to {nearest})"
 
 
+def _room(looser: float) -> float:
+    """Bounded, as a few takes tell only so much. A very steady hand can be held to a much closer match."""
+    return min(max(looser, -0.3), 0.3) + 3 * min(max(looser + 0.3, -0.3), 0.0)
+
+
 def _past(change: float, explained: float) -> float:
     """How far `change` lies outside the span from 0 to `explained`."""
     return change - min(max(change, min(explained, 0.0)), max(explained, 0.0))
@@ -185,6 +190,11 @@ def _tilt(one: Measures, other: Measures) -> float:
     sizes = math.hypot(one.x, one.y, one.z), math.hypot(other.x, other.y, other.z)
     apart = sizes[0] * sizes[1] - one.x * other.x - one.y * other.y - one.z * other.z
     return min(math.sqrt(abs(apart) / (max(sizes[0], 6.0) * max(sizes[1], 6.0))), 1.0)
+
+
+def _busy(before: Measures, own: Measures) -> float:
+    """Up to 1. Dead stillness speaks for a gesture no more than sitting at a desk does."""
+    return math.sqrt(min(max(before.change / (own.change + 0.01), 0.08), 1.0))
 
 
 def beside(nearby: Measures, own: Measures) -> float:

@@ -21,7 +21,6 @@ IMITATED_WEIGHT = 0.8  # a take that everything resembles a little is held furth
 SECOND_TAKE_SHARE = 0.15
 SECOND_TAKE_REACH = 0.4  # a gesture may be taught in two styles; the other style then counts for little
 NO_GESTURE = -1  # for a stretch of which the user said "that was nothing"
-ALIKE = -0.5  # a distance below which two movements pass for the same
 PAIRS_FOR_SPREAD = 32
 
 

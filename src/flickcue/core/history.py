@@ -5,18 +5,17 @@ import math
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.recording import Floats, Recording
+from flickcue.core.recording import JUMP, Floats, Recording
 from flickcue.core.samples import ABSURD, NO_GYRO, Samples
 
 TICK = 0.02  # seconds
-JUMP = 0.6  # seconds, forward or back, past which a stream is taken to have started anew
 MOST_LEAD = 0.25  # seconds by which rows that share a time stamp may be spread out
 HEADROOM = int((JUMP + MOST_LEAD) / TICK) + 2  # the most ticks that one row can add
 BLOCK = 2048
 
 # The resampler's state. Times other than ORIGIN and SUSPECT count from ORIGIN.
-ORIGIN, STAMP, TIME, USUAL_STEP, SUSPECT, TICKS = range(6)
-VALUES, EARLIER, SUMS, STATE_SIZE = 6, 12, 18, 24  # six each: this row, the one before, and the tick so far
+ORIGIN, STAMP, TIME, USUAL_STEP, SUSPECT, STRAYS, TICKS = range(7)
+VALUES, EARLIER, SUMS, STATE_SIZE = 7, 13, 19, 25  # six each: this row, the one before, and the tick so far
 
 
 class Clock:
@@ -61,6 +60,11 @@ class History:
         )
         self.count = self.first + filled
         return row, jumped
+
+    @property
+    def strays(self) -> float:
+        """How many rows in a row were dropped for their time stamps."""
+        return float(self.state[STRAYS])
 
     def window(self, start: int, end: int) -> Samples:
         """Ticks from `start` up to `end`, on a clock that reads 0 at `start`."""
@@ -116,9 +120,10 @@ def _resample(
         if abs(stamp - state[STAMP]) > JUMP:
             if abs(times[row] - state[SUSPECT]) <= JUMP:
                 return row, filled, True
+            state[STRAYS] += 1
             state[SUSPECT] = times[row]  # one stray time stamp is dropped; a second beside it is a jump
             continue
-        state[SUSPECT] = np.inf
+        state[SUSPECT], state[STRAYS] = np.inf, 0
         for channel in range(channels):
             value = accel[row, channel] if channel < 3 else gyro[row, channel - 3]
             state[EARLIER + channel] = state[VALUES + channel]

@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     verdict: Verdict
     given: Sensors
     movement: Description
+    explained: float  # seconds: a stretch earns nothing by being longer than the take that it matches
     take: Example  # the user's own that it is nearest to, turned or not
 
     @property
@@ -62,15 +63,10 @@ def judged(
     ranking = gallery.rank(query)
     cues = evidence.cues(query, gallery, ranking, around)
     verdict = evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture])
-    return Candidate(
-        first + round(start / TICK),
-        first + round(end / TICK),
-        proposal.score,
-        verdict,
-        given,
-        query,
-        repertoire.takes[ranking.take % len(repertoire.takes)],
-    )
+    ticks = first + round(start / TICK), first + round(end / TICK)
+    explained = min(end - start, gallery.takes[ranking.take].seconds if timed else math.inf)  # NaN is never less
+    take = repertoire.takes[ranking.take % len(repertoire.takes)]
+    return Candidate(*ticks, proposal.score, verdict, given, query, explained, take)
 
 
 def ongoing(held: Candidate, history: History, now: int) -> float:

@@ -13,6 +13,7 @@ Floats = NDArray[np.float64]
 
 GRAVITY = 9.80665  # m/s²
 ASSUMED_RATE_HZ = 100.0
+JUMP = 0.6  # seconds between rows, forward or back, past which the clock has jumped
 
 
 class Recording:
@@ -71,6 +72,12 @@ class Recording:
         """Seconds from the earliest sample to the latest."""
         known = self.times[np.isfinite(self.times)]
         return float(np.ptp(known)) if len(known) else 0.0
+
+    @property
+    def covered(self) -> float:
+        """Seconds for which there are samples: the duration without gaps and jumps."""
+        steps = np.diff(self.times[np.isfinite(self.times) & np.isfinite(self.accel).all(axis=1)])
+        return float(steps[np.abs(steps) <= JUMP].sum())
 
     @property
     def rate(self) -> float:

@@ -7,12 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from flickcue.core.description import Movement
-from flickcue.core.gallery import ALIKE, NO_GESTURE, Gallery
+from flickcue.core.gallery import NO_GESTURE, Gallery
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import Measures, Samples, measured, samples_of
 from flickcue.core.sensors import Sensors, shared, shows_gravity
 from flickcue.core.signals import moving_part
 
+ALIKE = -0.3  # a distance below which two movements pass for the same
 ONE_WAY = 0.8  # distance covered over path length
 
 

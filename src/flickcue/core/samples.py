@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.recording import Floats, Recording
+from flickcue.core.recording import JUMP, Floats, Recording
 
 # Below these, a sensor is lying still or is held still.
 STILL_ACCEL = 0.13  # m/s²
@@ -32,6 +32,8 @@ class Measures(NamedTuple):
     x: float  # the mean acceleration, which is mostly gravity: how the device is held
     y: float
     z: float
+    push: float  # m/s², the spread of the acceleration's size, which mere tilting leaves alone
+    change: float  # m/s², the mean change of the acceleration over two rows
 
 
 def samples_of(recording: Recording) -> Samples:
@@ -51,7 +53,9 @@ def usable(recording: Recording) -> Recording:
         if has_gyro := bool(gyro[turning].any()):
             keep &= turning
     rows = np.flatnonzero(keep)
-    clean = recording.rows(rows[np.argsort(times[rows], kind="stable")])
+    clean = recording.rows(rows)
+    clean.times = _carried_on(clean.times)
+    clean = clean.rows(np.argsort(clean.times, kind="stable"))
     clean.gyro = clean.gyro if has_gyro else None
     stamps, firsts = np.unique(clean.times, return_index=True)
     if len(stamps) < 2:
@@ -60,6 +64,17 @@ def usable(recording: Recording) -> Recording:
     after = stamps[-1] + (len(rows) - firsts[-1]) * (stamps[-1] - stamps[0]) / firsts[-1]
     clean.times = np.interp(np.arange(len(rows)), [*firsts, len(rows)], [*stamps, after])
     return clean.rows(np.diff(clean.times, prepend=-np.inf) > 0)
+
+
+def _carried_on(times: Floats) -> Floats:
+    """Past a restart or a stray time stamp, the clock goes on as before. Many jumps mean rows out of order."""
+    with np.errstate(over="ignore"):
+        steps = np.diff(times)
+    jumps = np.abs(steps) > JUMP
+    if not (steps < -JUMP).any() or np.mean(jumps | (steps < 0)) > 0.1:
+        return times
+    steps[jumps] = np.median(steps[~jumps])
+    return np.median(times[:3]) + np.concatenate([[0], np.cumsum(steps)])
 
 
 @kernel
@@ -80,15 +95,19 @@ def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: floa
     """The fields of Measures, over the rows that span `start` to `end`."""
     first = max(int(np.searchsorted(times, start, side="right")) - 1, 0)
     last = min(int(np.searchsorted(times, end)) + 1, len(times))
-    x = y = z = power = turning = 0.0
+    x = y = z = power = turning = size = change = 0.0
     for row in range(first, last):
         x, y, z = x + accel[row, 0], y + accel[row, 1], z + accel[row, 2]
-        power += accel[row, 0] ** 2 + accel[row, 1] ** 2 + accel[row, 2] ** 2
+        square, then = accel[row, 0] ** 2 + accel[row, 1] ** 2 + accel[row, 2] ** 2, max(row - 2, first)
+        power, size = power + square, size + np.sqrt(square)
+        dx, dy, dz = accel[row, 0] - accel[then, 0], accel[row, 1] - accel[then, 1], accel[row, 2] - accel[then, 2]
+        change += np.sqrt(dx * dx + dy * dy + dz * dz)
         if len(gyro):
             turning += gyro[row, 0] ** 2 + gyro[row, 1] ** 2 + gyro[row, 2] ** 2
     rows = last - first
-    x, y, z = x / rows, y / rows, z / rows
-    return np.sqrt(max(power / rows - x * x - y * y - z * z, 0.0)), np.sqrt(turning / rows), x, y, z
+    x, y, z, power, size = x / rows, y / rows, z / rows, power / rows, size / rows
+    about_mean, push = np.sqrt(abs(power - x * x - y * y - z * z)), np.sqrt(abs(power - size * size))
+    return about_mean, np.sqrt(turning / rows), x, y, z, push, change / rows
 
 
 @kernel

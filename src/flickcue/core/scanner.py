@@ -205,7 +205,7 @@ def _has_rival(
     """The more the hand still moves, the worse a rival may match. At rest, only one that pauses here counts."""
     for take in range(len(ends)):
         same = gestures[take] == gesture
-        ripening = still_moving > 0.2 and watch[BEST, take] < score + (-0.05 if same else 0.15)
+        ripening = still_moving > 0.2 and watch[BEST, take] < score + (-0.05 if same else 0.12)
         if ripening and watch[LENGTH, take] + watch[WAITED, take] >= age:
             return True
         overall, lately = score + (-0.05 if same else 0.25 * still_moving), 0.55 + 0.3 * still_moving

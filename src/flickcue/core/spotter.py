@@ -12,7 +12,7 @@ from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, Clock, History
 from flickcue.core.judge import BEFORE, Candidate, judged, ongoing
 from flickcue.core.patterns import patterns_of
-from flickcue.core.recording import Recording
+from flickcue.core.recording import JUMP, Recording
 from flickcue.core.repertoire import Repertoire
 from flickcue.core.samples import NO_GYRO
 from flickcue.core.scanner import STRIDE, Proposal, Scanner
@@ -22,6 +22,8 @@ from flickcue.core.takes import recordings
 SURE = 1.5  # log odds from which a detection is learnt from
 FADES = 1.0  # seconds
 MISS_SETTLES = round(0.4 / TICK)
+MOST_STRAYS = 5  # rows or scraps of stream in a row that the clock sets apart
+FASTEST_TURN = 40.0  # rad/s
 MOST_MISSES = 1000
 
 
@@ -40,10 +42,10 @@ class Spotter:
         adapt: bool = False,
         explain: bool = False,
     ) -> None:
-        self.notes: list[str] = []  # how the stream's sensor differs from the takes'
+        self.notes: list[str] = []  # what is amiss with the stream, and how its sensor differs from the takes'
         self._repertoire, self._names, self._leniency, self._explain = repertoire, names, leniency, explain
         self._grip = Grip() if adapt else None
-        self._clock = Clock()
+        self._clock, self._scraps = Clock(), 0
         self._misses: deque[NearMiss] = deque(maxlen=MOST_MISSES)
         self._recent: deque[Candidate] = deque(maxlen=64)
         self._kind: tuple[bool, bool] | None = None
@@ -59,6 +61,10 @@ class Spotter:
         while row < len(times):
             row, jumped = self._history.extend(times, chunk.accel, NO_GYRO if chunk.gyro is None else chunk.gyro, row)
             found += self._scan()
+            if jumped:
+                self._scraps = self._scraps + 1 if self._history.count * TICK < JUMP else 0
+            if self._scraps + self._history.strays > MOST_STRAYS:
+                self._note(["the clock keeps jumping, so nothing can be spotted: are its times in seconds, and exact?"])
             if jumped:
                 found += self.flush()
         return found
@@ -95,7 +101,7 @@ class Spotter:
     def _begin(self, gyro: bool, timed: bool) -> None:
         self._kind, self._timed, self._gyro = (gyro, timed), timed, gyro and self._repertoire.sensors.gyro
         self._patterns = patterns_of(self._repertoire, self._gyro, timed)
-        self._note(Sensors(gyro, None))
+        self._note(differences(self._repertoire.sensors, Sensors(gyro, None)))
         self._restart()
 
     def _restart(self) -> None:
@@ -122,8 +128,9 @@ class Spotter:
         return found
 
     def _is_over(self, miss: Candidate) -> bool:
-        tick = self._scanner.tick
-        return tick > miss.end + MISS_SETTLES and not self._has_rival(miss, ongoing(miss, self._history, tick))
+        waited, still_moving = self._scanner.tick - miss.end, ongoing(miss, self._history, self._scanner.tick)
+        patience = MISS_SETTLES * (1 + 4 * still_moving)
+        return waited > patience and not self._has_rival(miss, still_moving)
 
     def _has_rival(self, candidate: Candidate, still_moving: float) -> bool:
         return self._scanner.has_rival(Proposal(*candidate[:3]), candidate.gesture, still_moving)
@@ -133,10 +140,11 @@ class Spotter:
         if candidate:
             self._recent.append(candidate)
             self._arbiter.offer(candidate)
-            if not self.notes:
-                self._note(
-                    candidate.given if self._gyro else candidate.given._replace(gyro=self._repertoire.sensors.gyro)
-                )
+            taught, given = self._repertoire.sensors, candidate.given
+            if given != taught:
+                self._note(differences(taught, given if self._gyro else given._replace(gyro=taught.gyro)))
+            if candidate.movement.measures.gyro > FASTEST_TURN:
+                self._note(["no hand turns this fast: is the gyroscope in degrees a second, not radians?"])
 
     def _announce(self) -> list[Detection]:
         """What the arbiter has settled, on the stream's own clock."""
@@ -161,5 +169,5 @@ class Spotter:
             self._patterns = patterns_of(self._repertoire, self._gyro, self._timed)
             self._scanner.use(self._patterns)
 
-    def _note(self, given: Sensors) -> None:
-        self.notes += [note for note in differences(self._repertoire.sensors, given) if note not in self.notes]
+    def _note(self, notes: list[str]) -> None:
+        self.notes += [note for note in notes if note not in self.notes]

@@ -60,7 +60,11 @@ def _matrix(confusion: dict[str, dict[str, int]]) -> Element:
         for gesture in names
         if gesture in confusion
     )
-    return grid([tag("th"), *(tag("th", [tag("span", name)]) for name in names)], rows, "confusion")
+    return grid(
+        [tag("th"), *(tag("th", [tag("span", name, class_="long" if len(name) > 2 else "short")]) for name in names)],
+        rows,
+        "confusion",
+    )
 
 
 def _cell(row: dict[str, int], predicted: str, right: bool) -> Element:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,14 @@ class Pool:
     @cached_property
     def teachable(self) -> Mask:
         return np.array([not fault for fault in self.faults], dtype=bool)
+
+    def short_origin(self, row: int) -> str:
+        """Without the folders that all takes share: a report gets passed around, and they are nobody's business."""
+        return self.items[row].origin[self._shared_folders :]
+
+    @cached_property
+    def _shared_folders(self) -> int:
+        return commonprefix([item.origin for item in self.items]).replace("\\", "/").rfind("/") + 1
 
     def takes(self, rows: Rows) -> list[Recording]:
         return [self.items[row].recording for row in rows]

@@ -53,9 +53,16 @@ class Evaluation:
                 tested[row] += count
                 if predicted != gesture:
                     mistakes.setdefault(row, Counter())[predicted] += count
-        items, labels = self.pool.items, self.pool.labels
+        labels = self.pool.labels
         misses = [
-            Miss(row, items[row].origin, str(labels[row]), wrong.most_common(1)[0][0], wrong.total(), tested[row])
+            Miss(
+                row,
+                self.pool.short_origin(row),
+                str(labels[row]),
+                wrong.most_common(1)[0][0],
+                wrong.total(),
+                tested[row],
+            )
             for row, wrong in mistakes.items()
         ]
         return sorted(misses, key=lambda miss: (-miss.missed / (miss.tested + 1), miss.row))[:MOST_MISSED]

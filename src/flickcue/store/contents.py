@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flickcue.core.errors import NotTaughtError
@@ -20,6 +21,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Contents:
+    path: Path
     revision: int  # differs whenever the contents do
     takes: list[Take]  # oldest first
     everyday: list[Recording]  # ordinary movement, from calibration
@@ -33,11 +35,15 @@ class Contents:
         """Each gesture's name and number of takes, in the order they were first taught."""
         return dict(Counter(take.gesture for take in self.takes))
 
+    def why_empty(self) -> str:
+        state = f"{self.path} is empty." if self.path.exists() else f"There is no gesture set {self.path}."
+        return f"{state} Teach a gesture first (flickcue teach NAME FILE), or name another set with --set."
+
     def recognizer(self) -> "Recognizer":
         """The default recogniser, taught everything here."""
         from flickcue.core.recognizer import Recognizer
 
         if not self.takes:
-            raise NotTaughtError("The gesture set is empty. Teach a gesture first: flickcue teach NAME FILE")
+            raise NotTaughtError(self.why_empty())
         model = Recognizer(self.sensitivity, self.gesture_sensitivity, self.false_triggers_per_hour)
         return model.fit([take.recording for take in self.takes], everyday=self.everyday, nothing=self.nothing)

@@ -63,7 +63,7 @@ def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
-            database.execute("PRAGMA secure_delete = ON")  # a forgotten take must not travel with a shared set
+            database.execute("PRAGMA secure_delete = ON")  # what is past undoing must not travel with a shared set
             database.execute(begin)
             yield database
     except sqlite3.Error as error:

@@ -51,6 +51,7 @@ class GestureSet:
                 "WHERE r.removed IS NULL AND g.removed IS NULL ORDER BY r.id"
             )
             return Contents(
+                path=self.path,
                 revision=revision(database),
                 takes=[Take(id_, name, rows.decoded(a, t, x, g, name)) for id_, name, a, t, x, g in takes],
                 everyday=_recordings(database, "everyday"),
@@ -61,7 +62,7 @@ class GestureSet:
             )
 
     def teach(self, name: str, takes: Iterable[Recording]) -> Added:
-        """Add takes of one gesture. This is also how to say "that was X"."""
+        """Add takes of one gesture."""
         from flickcue.core.takes import recordings  # loads numba, which looking after a set does not need
 
         return self.add([take.labelled(name) for take in recordings(takes)], summary=f"teach {gesture_name(name)}")
@@ -98,28 +99,37 @@ class GestureSet:
                     change.put_setting(name, value)
             for name, value in (gesture_sensitivity or {}).items():
                 change.amend_gesture(change.gesture_id(name), sensitivity=value)
-            count = "SELECT count(DISTINCT gesture), count(gesture) FROM recordings WHERE removed IS NULL"
-            check_size(*change.database.execute(count).fetchone())
+            check_size(*change.size())
         old = len(takes) + len(everyday) + len(nothing) - new_takes - new_everyday - new_nothing
         return Added(new_takes, new_everyday, new_nothing, old)
 
     def calibrate(self, everyday: Sequence[Recording], false_triggers_per_hour: float | None = None) -> Added:
         """Keep recordings of ordinary movement, and optionally the budget to hold them to."""
-        if (
-            everyday
-            and (seconds := sum(recording.duration for recording in everyday)) < settings.LEAST_EVERYDAY_SECONDS
-        ):
+        if everyday and (seconds := sum(recording.covered for recording in everyday)) < settings.LEAST_EVERYDAY_SECONDS:
             least = settings.LEAST_EVERYDAY_SECONDS
             raise RecordingError(f"Calibrating needs at least {least} s of movement, and this is {seconds:.1f} s.")
         return self.add([], everyday, "calibrate", false_triggers_per_hour=false_triggers_per_hour)
 
     def forget_calibration(self) -> None:
+        """Forget all ordinary movement, and all that was marked as nothing."""
         with self._change("forget the calibration") as change:
-            change.remove("recordings", "kind = 'everyday'")
+            change.remove("recordings", "kind != 'take'")
 
-    def mark_nothing(self, recording: Recording) -> Added:
-        """Say "that was nothing" of a stretch that fired."""
-        return self.add([], summary="that was nothing", nothing=[recording])
+    def correct(self, stretch: Recording, was: str | None) -> bool:
+        """Say "that was X", or with None "that was nothing", in place of anything said of it before. True if new."""
+        from flickcue.core.takes import check_size, check_take
+
+        check_take(stretch, "That stretch")
+        with self._change(f"that was {was or 'nothing'}") as change:
+            kind, gesture = ("nothing", None) if was is None else ("take", change.gesture_id(was))
+            other = "fingerprint = ? AND kind != 'everyday' AND gesture IS NOT ?"
+            change.remove("recordings", other, rows.fingerprint(stretch), gesture)
+            new = change.keep(kind, stretch, gesture)
+            check_size(*change.size())
+        return new
+
+    def mark_nothing(self, stretch: Recording) -> bool:
+        return self.correct(stretch, None)
 
     def set_sensitivity(self, value: float, gesture: str | None = None) -> None:
         """From 0 (strict) to 1 (eager), for one gesture or for all that have no value of their own."""

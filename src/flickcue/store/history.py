@@ -1,5 +1,6 @@
 """Changes to a set, written so that they can be taken back."""
 
+import math
 import sqlite3
 
 from flickcue.core.errors import SetError, suggestion
@@ -32,6 +33,12 @@ class Change:
         self.database.execute("INSERT INTO gestures (id, name, added) VALUES (?, ?, ?)", [new_id, name, self.id])
         return new_id
 
+    def size(self) -> tuple[int, int]:
+        """How many gestures and takes there now are."""
+        count = "SELECT count(DISTINCT gesture), count(gesture) FROM recordings WHERE removed IS NULL"
+        gestures, takes = self.database.execute(count).fetchone()
+        return gestures, takes
+
     def amend_gesture(self, gesture: int, name: str | None = None, sensitivity: float | None = None) -> None:
         self.remove("gestures", "id = ?", gesture)
         self.database.execute(
@@ -46,11 +53,16 @@ class Change:
         self.database.execute("INSERT INTO settings (name, value, added) VALUES (?, ?, ?)", [name, value, self.id])
 
     def keep(self, kind: str, recording: Recording, gesture: int | None = None) -> bool:
-        """Store `recording` unless it is there already, and say whether it was new."""
-        identity = (kind, gesture, rows.fingerprint(recording))
-        twin = "SELECT 1 FROM recordings WHERE kind = ? AND gesture IS ? AND fingerprint = ? AND removed IS NULL"
-        if self.database.execute(twin, identity).fetchone():
-            return False
+        """Store `recording` unless it is there already, and say whether it was new.
+
+        The same samples at another rate replace the earlier ones: the user has put the rate right.
+        """
+        identity, same = (kind, gesture, rows.fingerprint(recording)), "kind = ? AND gesture IS ? AND fingerprint = ?"
+        query = f"SELECT {rows.COLUMNS} FROM recordings WHERE removed IS NULL AND {same}"
+        if twin := self.database.execute(query, identity).fetchone():
+            if recording.rate_assumed or math.isclose(rows.decoded(*twin).duration, recording.duration, rel_tol=0.01):
+                return False
+            self.remove("recordings", same, *identity)
         self.database.execute(
             f"INSERT INTO recordings (kind, gesture, fingerprint, added, {rows.COLUMNS}) VALUES (?,?,?,?,?,?,?,?)",
             (*identity, self.id, *rows.encoded(recording)),

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 def command(
     files: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]...", help="Ordinary movement, with no gesture in it.")
+        list[Path] | None, Argument(metavar="FILE", help="Ordinary movement, with no gesture in it.")
     ] = None,
     source: options.Source = None,
-    minutes: Annotated[float, Option(min=0.01, metavar="N", help="How long to record from --source.")] = 5,
+    seconds: Annotated[float, Option(min=10, metavar="N", help="How long to record from --source.")] = 300,
     budget: Annotated[float | None, Option(metavar="N", help="False triggers an hour to allow.  [default: 1]")] = None,
-    clear: Annotated[bool, Option("--clear", help="Forget all ordinary movement in the set.")] = False,
+    clear: Annotated[bool, Option("--clear", help="Forget ordinary movement, and what was nothing.")] = False,
     columns: options.Columns = None,
     accel_unit: options.AccelUnit = None,
     gyro_unit: options.GyroUnit = None,
@@ -32,7 +32,7 @@ def command(
     from flickcue.core import settings
     from flickcue.store import GestureSet
 
-    if (bool(files) + bool(source) + clear or budget is not None) != 1:
+    if (bool(files) + bool(source) or budget is not None) + clear != 1:
         raise BadParameter("Give files, --source or --clear, such as: flickcue calibrate --source phone")
     settings.check(None, None, budget)
     gesture_set = GestureSet(set_path)
@@ -46,13 +46,13 @@ def command(
         from flickcue.cli.capture import movement_from
 
         say("Go about your ordinary business, and make none of your gestures.")
-        everyday = [movement_from(source, 60 * minutes)]
+        everyday = [movement_from(source, seconds)]
     gesture_set.calibrate(everyday, budget)
     _report(gesture_set.load(), as_json)
 
 
 def _report(contents: "Contents", as_json: bool) -> None:
-    seconds, budget = sum(recording.duration for recording in contents.everyday), contents.false_triggers_per_hour
+    seconds, budget = sum(recording.covered for recording in contents.everyday), contents.false_triggers_per_hour
     lines = [f"The set holds {seconds / 60:.1f} minutes of ordinary movement. The budget is {budget:g} an hour."]
     fields: dict[str, object] = {"seconds": seconds, "false_triggers_per_hour": budget}
     if contents.takes and seconds:
@@ -61,6 +61,10 @@ def _report(contents: "Contents", as_json: bool) -> None:
         left = sum(len(model.spot(recording)) for recording in contents.everyday)
         stricter = [name for name, shift in zip(model.names_, calibration.shifts, strict=True) if shift < 0]
         lines.append(f"On it: {counted(sum(calibration.fired), 'false trigger')} without calibration, {left} with.")
+        if left > budget * seconds / 3600:
+            lines.append(
+                "Those left look like the gestures themselves, so they stay. flickcue spot shows when they were."
+            )
         lines.append(f"Now stricter: {', '.join(stricter)}." if stricter else "No gesture had to become stricter.")
         if len(stricter) < len(model.names_):
             lines.append("Those that your movement does not resemble are now a little easier to make.")

@@ -45,9 +45,9 @@ def command(
         raise RecordingError(f"{file} holds {len(found)} recordings. Save the one you mean in a file of its own.")
     origin, recording = found[0]
     stretch = recording if at is None else _movement_at(at, recording, contents.recognizer(), origin)
-    added = gesture_set.mark_nothing(stretch) if was is None else gesture_set.teach(was, [stretch])
+    new = gesture_set.correct(stretch, was)
     start, end = stretch.times[[0, -1]] - recording.times[0]
-    outcome = "The set knew that already." if added.already_there else "flickcue undo takes that back."
+    outcome = "flickcue undo takes that back." if new else "The set knew that already."
     text = f"{start:.2f} to {end:.2f} s of {origin} was {was or 'nothing'}. {outcome}"
     result(text, {"label": was, "start": stretch.times[0], "end": stretch.times[-1]}, as_json)
 

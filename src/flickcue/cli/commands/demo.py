@@ -74,4 +74,4 @@ def _save(person: "Person", folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path, recording in paths.items():
         write_csv(path, recording)
-    say(f"\nSaved {len(paths)} simulated recordings in {folder}.")
+    say(f"\nSaved {len(paths)} simulated recordings in the folder {folder.absolute()}")

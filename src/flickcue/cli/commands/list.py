@@ -20,8 +20,8 @@ def command(
         text = f"{name:{width}}  {counted(count, 'take')} ({lengths} s), sensitivity {sensitivity:g}"
         result(text, {"gesture": name, "takes": count, "seconds": seconds, "sensitivity": sensitivity}, as_json)
     if not contents.takes:
-        say(f"{set_path} has no gestures yet. Teach one: flickcue teach NAME FILE")
+        say(contents.why_empty())
     if contents.everyday:
-        say(f"Calibrated on {sum(each.duration for each in contents.everyday) / 60:.1f} minutes of ordinary movement.")
+        say(f"Calibrated on {sum(each.covered for each in contents.everyday) / 60:.1f} minutes of ordinary movement.")
     if contents.nothing:
         say(f"{counted(len(contents.nothing), 'movement')} marked as nothing.")

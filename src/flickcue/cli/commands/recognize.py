@@ -30,10 +30,6 @@ def command(
     model = recognizer(method, GestureSet(set_path).load())
     for origin, take in recordings_in(files, columns, accel_unit, gyro_unit, rate):
         match = model.recognize(take)
-        remarks = match.reason.partition(";")
-        answer = (
-            f"{match.label} ({match.confidence:.0%}){''.join(remarks[1:])}"
-            if match.label
-            else f"nothing: {match.reason}"
-        )
+        remarks = match.reason.removeprefix(f"matches {match.label}") if ";" in match.reason else ""
+        answer = f"{match.label} ({match.confidence:.0%}){remarks}" if match.label else f"nothing: {match.reason}"
         result(f"{origin}: {answer}", {"file": origin, **asdict(match)}, as_json)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def command(
     name: Annotated[str, Argument(metavar="NAME", help="What to call the gesture.")],
     files: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]...", help="Each holds one take, or several with pauses.")
+        list[Path] | None, Argument(metavar="FILE", help="Each holds one take, or several with pauses.")
     ] = None,
     source: options.Source = None,
     count: Annotated[int, Option("--takes", min=1, metavar="N", help="How many takes to make from --source.")] = 2,
@@ -61,6 +61,8 @@ def _takes_in(recording: "Recording", origin: str, whole: bool) -> list["Recordi
     takes, others = ([], 0) if whole else repeats(recording)
     if not takes:
         takes = [recording]
+        if others:
+            say(f"{origin}: its {others} movements are unlike each other, so together they make one take.")
     else:
         starts = ", ".join(f"{take.times[0] - recording.times[0]:.1f}" for take in takes)
         left_out = f", and left out {counted(others, 'other movement')}" if others else ""
