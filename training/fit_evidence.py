@@ -21,7 +21,7 @@ from flickcue import Recognizer, Recording, Spotter
 from flickcue.core.arbiter import LONGER_BONUS
 from flickcue.core.evidence import COMPLAINTS, Cues
 from flickcue.core.history import TICK
-from flickcue.core.judge import Candidate, judged
+from flickcue.core.judge import Candidate
 from flickcue.core.repertoire import Example
 from flickcue.core.scanner import Proposal
 from flickcue.files import Collection, Item
@@ -60,8 +60,7 @@ class Listener(Spotter):
         return self.heard
 
     def _look_at(self, proposal: Proposal) -> None:
-        found = judged(proposal, self._history, self._scanner.tick, self._repertoire, self._leniency, self._timed)
-        self.heard += [found] if found else []
+        self.heard += filter(None, [self._judged(proposal)])
 
 
 def presses(gestures: Collection, everyday: dict[str, list[Recording]]) -> Iterator[list[Look]]:

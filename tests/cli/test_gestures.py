@@ -138,7 +138,7 @@ def test_corrections_take_effect_and_can_be_undone(cli, save, person, gestures):
 
 
 def test_calibration_silences_a_habit_and_is_honest(cli, save, person, gestures):
-    habit = Person(seed=8).stream(["next"] * 20, pause=3)[0]
+    habit = person.stream(["next"] * 20, pause=3)[0]
     (report,) = objects(cli("calibrate", save("habit.csv", habit), "--json"))
     assert (report["fired_before"] > 10, report["fired_after"], report["stricter"]) == (True, 0, ["next"])
     assert "can only show a rate under about" in cli("calibrate", "--budget", "0.5").stdout

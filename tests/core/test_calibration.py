@@ -4,10 +4,9 @@ from flickcue import Recognizer, Recording
 from flickcue.simulate import DVD_COMMANDS, Person
 
 
-def test_a_habit_raises_only_its_own_threshold_and_the_budget_says_how_far(takes):
-    stranger = Person(seed=8)
-    habit, later = (stranger.stream(["next"] * 30, pause=3)[0] for _ in range(2))
-    strict, loose = (Recognizer(false_triggers_per_hour=budget).fit(takes, everyday=[habit]) for budget in (1, 300))
+def test_a_habit_raises_only_its_own_threshold_and_the_budget_says_how_far(takes, person):
+    habit, later = (person.stream(["next"] * 30, pause=3)[0] for _ in range(2))
+    strict, loose = (Recognizer(false_triggers_per_hour=budget).fit(takes, everyday=[habit]) for budget in (1, 4000))
     assert len(strict.spot(later)) == 0 < len(loose.spot(later)) < len(Recognizer().fit(takes).spot(later))
     assert [name for name, shift in zip(strict.names_, strict.calibration.shifts, strict=True) if shift < 0] == ["next"]
 

@@ -1,6 +1,5 @@
 from flickcue import Recognizer, Recording
 from flickcue.core.coach import review
-from flickcue.simulate import Person
 from flickcue.simulate.commands import MOVEMENTS
 from flickcue.simulate.strokes import Movement, stroke
 
@@ -34,5 +33,5 @@ def test_a_gentle_reach_is_too_like_everyday_movement(perform):
 
 
 def test_calibration_has_the_last_word_on_everyday_movement(person):
-    takes, habit = [person.gesture("play") for _ in range(2)], Person(seed=4).stream(["play"] * 5)[0]
+    takes, habit = [person.gesture("play") for _ in range(2)], person.stream(["play"] * 5)[0]
     assert kinds(takes, everyday=[habit]) == [("play", "like everyday")]

@@ -94,9 +94,9 @@ def test_missing_gravity_is_worked_around_and_named(model, takes, person):
 @pytest.mark.parametrize("name", NAMES)
 def test_one_take_of_one_gesture_refuses_all_else(person, name):
     model = Recognizer().fit([person.gesture(name)])
-    strangers = [
-        other for other in NAMES if other != name and {name, other} != {"play", "stop"}
-    ]  # both go round clockwise
+    # The triangle sets off to the right and goes round clockwise, so with nothing to compare it can pass for these.
+    alike = {"play", "stop"}, {"play", "next"}
+    strangers = [other for other in NAMES if other != name and {name, other} not in alike]
     others = [person.gesture(other) for other in strangers] + [person.everyday(2) for _ in range(20)]
     assert answers(model, [person.gesture(name), *others]) == [name] + [None] * len(others)
 

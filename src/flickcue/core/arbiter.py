@@ -32,6 +32,11 @@ class Arbiter:
         self._fired: Candidate | None = None
         self._ran_on = 0.0
 
+    @property
+    def last_end(self) -> int:
+        """The tick at which the latest gesture ended."""
+        return self._fired.end if self._fired else 0
+
     def offer(self, candidate: Candidate) -> None:
         fired = self._fired
         if candidate.verdict.odds < NEAR or self._is_way_back(candidate):
@@ -39,7 +44,7 @@ class Arbiter:
         if fired and _shakes_on(fired, candidate):
             self._fired = fired._replace(end=max(fired.end, candidate.end))
             return
-        if fired and candidate.overlaps(fired):
+        if fired and (candidate.overlaps(fired) or _repeats_too_soon(fired, candidate)):
             return
         if candidate.verdict.odds <= 0:
             self._keep_miss(candidate)
@@ -95,9 +100,12 @@ class Arbiter:
 
 def _shakes_on(fired: Candidate, candidate: Candidate) -> bool:
     """A shake that lasts longer than it was taught is still one shake."""
-    gap = candidate.start - fired.end
-    unbroken = gap < -NO_PAUSE / 4 or (gap < NO_PAUSE and fired.verdict.cues.after > UNBROKEN)
+    unbroken = candidate.start < fired.end + NO_PAUSE and fired.verdict.cues.after > UNBROKEN
     return unbroken and candidate.gesture == fired.gesture and candidate.verdict.odds > 0
+
+
+def _repeats_too_soon(fired: Candidate, candidate: Candidate) -> bool:
+    return candidate.gesture == fired.gesture and candidate.start < fired.end - NO_PAUSE / 4
 
 
 def _worth(candidate: Candidate) -> float:

@@ -15,6 +15,7 @@ from flickcue.core.sensors import Sensors, shared, shows_gravity
 from flickcue.core.signals import moving_part
 
 BEFORE = 2.0  # seconds that show how busy the scene is
+LEAST_BEFORE = 0.6
 SLACK = 3  # ticks
 HOPELESS = (0.27, 0.68)  # distances at a glance, without a gyroscope and with one
 
@@ -40,7 +41,13 @@ class Candidate(NamedTuple):
 
 
 def judged(
-    proposal: Proposal, history: History, now: int, repertoire: Repertoire, leniency: Sequence[float], timed: bool
+    proposal: Proposal,
+    history: History,
+    last_end: int,
+    now: int,
+    repertoire: Repertoire,
+    leniency: Sequence[float],
+    timed: bool,
 ) -> Candidate | None:
     """None if it is hopeless. Uses no tick from `now` on, so it does not matter how much of the stream has arrived."""
     first = max(proposal.start - round(BEFORE / TICK), 0)
@@ -54,7 +61,8 @@ def judged(
     movement = Movement.in_stream(samples, start, end, timed)
     if repertoire.gallery(Sensors(gyro, True), cut=False).at_a_glance(movement).distance > HOPELESS[gyro]:
         return None
-    spans = (0.0, start), (end + TICK, end + STREAM_CONTEXT)
+    since = max(last_end - first, 0) * TICK  # the gesture before this one is no part of the scene
+    spans = (since if start - since > LEAST_BEFORE else 0.0, start), (end + TICK, end + STREAM_CONTEXT)
     around = evidence.Surroundings(proposal.score, *(Measures(*measured(*samples, *span)) for span in spans))
     gallery = repertoire.gallery(shared(repertoire.sensors, given), cut=False)
     query = gallery.describe(movement)

@@ -74,7 +74,7 @@ def _carried_on(times: Floats) -> Floats:
     if not (steps < -JUMP).any() or np.mean(jumps | (steps < 0)) > 0.1:
         return times
     steps[jumps] = np.median(steps[~jumps])
-    return np.median(times[:3]) + np.concatenate([[0], np.cumsum(steps)])
+    return np.cumsum([np.median(times[:3]), *steps], dtype=np.float64)
 
 
 @kernel

@@ -135,9 +135,12 @@ class Spotter:
     def _has_rival(self, candidate: Candidate, still_moving: float) -> bool:
         return self._scanner.has_rival(Proposal(*candidate[:3]), candidate.gesture, still_moving)
 
+    def _judged(self, proposal: Proposal) -> Candidate | None:
+        ticks = self._arbiter.last_end, self._scanner.tick
+        return judged(proposal, self._history, *ticks, self._repertoire, self._leniency, self._timed)
+
     def _look_at(self, proposal: Proposal) -> None:
-        candidate = judged(proposal, self._history, self._scanner.tick, self._repertoire, self._leniency, self._timed)
-        if candidate:
+        if candidate := self._judged(proposal):
             self._recent.append(candidate)
             self._arbiter.offer(candidate)
             taught, given = self._repertoire.sensors, candidate.given

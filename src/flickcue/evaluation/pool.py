@@ -46,7 +46,8 @@ class Pool:
 
     @cached_property
     def _shared_folders(self) -> int:
-        return commonprefix([item.origin for item in self.items]).replace("\\", "/").rfind("/") + 1
+        start = commonprefix([item.origin for item in self.items])  # noqa: RUF071 (origins are text, not paths)
+        return start.replace("\\", "/").rfind("/") + 1
 
     def takes(self, rows: Rows) -> list[Recording]:
         return [self.items[row].recording for row in rows]

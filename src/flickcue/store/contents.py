@@ -1,7 +1,7 @@
 """What a gesture set holds at one moment."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Contents:
-    path: Path
+    path: Path = field(compare=False)
     revision: int  # differs whenever the contents do
     takes: list[Take]  # oldest first
     everyday: list[Recording]  # ordinary movement, from calibration
