@@ -17,7 +17,7 @@ check: .venv/dev
 
 # With SETS=folder, accuracy on the public data sets in it is measured too.
 bench: .venv-bench/ready
-	NUMBA_CACHE_DIR=.venv-bench/compiled .venv-bench/bin/python benchmarks/all.py $(SETS)
+	PYTHONDONTWRITEBYTECODE= NUMBA_CACHE_DIR=$(CURDIR)/.venv-bench/compiled .venv-bench/bin/python benchmarks/all.py $(SETS)
 
 .venv/base: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,7 @@
 """The takes as the scanner sees a stream."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from flickcue.core.history import TICK, ticks_of
@@ -16,6 +18,7 @@ SOFTNESS = 0.4  # of a typical take's RMS; movement above it counts by its direc
 LIMIT_WITH_GYRO, LIMIT_WITHOUT = 0.92, 0.78
 
 
+@lru_cache(maxsize=2)  # a model is often asked for one spotter after another
 def patterns_of(repertoire: Repertoire, gyro: bool, timed: bool) -> Patterns:
     variants = [
         (take.gesture, _steps(take.seen_by(gyro), seconds).reshape(-1, 2, 3))
