@@ -63,10 +63,9 @@ class Spotter:
             found += self._scan()
             if jumped:
                 self._scraps = self._scraps + 1 if self._history.count * TICK < JUMP else 0
-            if self._scraps + self._history.strays > MOST_STRAYS:
-                self._note(["the clock keeps jumping, so nothing can be spotted: are its times in seconds, and exact?"])
-            if jumped:
                 found += self.flush()
+            if self._scraps > MOST_STRAYS or self._history.strays > MOST_STRAYS:
+                self._note(["the clock keeps jumping, so nothing can be spotted: are its times in seconds, and exact?"])
         return found
 
     def flush(self) -> list[Detection]:
