@@ -64,7 +64,7 @@ class History:
     @property
     def strays(self) -> float:
         """How many rows in a row were dropped for their time stamps."""
-        return self.state.item(STRAYS)
+        return float(self.state.item(STRAYS))
 
     def window(self, start: int, end: int) -> Samples:
         """Ticks from `start` up to `end`, on a clock that reads 0 at `start`."""
