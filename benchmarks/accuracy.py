@@ -148,17 +148,21 @@ def coach(sets: Sets, everyday: Everyday) -> Table:
             model = Recognizer().fit(lesson.taught)
             stretches = ordinary(busiest, lesson, rng, 8)
             hours = sum(each.duration for each in stretches) / 3600
-            fired = Counter(found.label for each in stretches for found in model.spot(each))
+            # False triggers are too rare to count gesture by gesture, so they are also counted with an eager set.
+            eager = Recognizer(sensitivity=0.8).fit(lesson.taught)
+            fired = [Counter(found.label for each in stretches for found in one.spot(each)) for one in (model, eager)]
             answers = [(take.label, model.recognize(take)) for take in lesson.tests]
             for advice in review(model):
                 own = [match for label, match in answers if label == advice.gesture]
                 missed = np.mean([match.label != advice.gesture for match in own])
                 mistaken = np.mean([match.nearest != advice.gesture for match in own])
-                outcomes[advice.kind].append((100 * missed, 100 * mistaken, fired[advice.gesture] / hours))
-    yield "Advice", "Gestures", "% of later takes not taken", "% nearer another gesture", "False an hour, each"
+                outcomes[advice.kind].append(
+                    (100 * missed, 100 * mistaken, *(each[advice.gesture] / hours for each in fired))
+                )
+    yield "Advice", "Gestures", "% of later takes not taken", "% nearer another gesture", "False an hour", "At 0.8"
     for kind, rows in sorted(outcomes.items()):
-        missed, mistaken, false = np.mean(rows, axis=0)
-        yield kind, len(rows), missed, mistaken, f"{false:.2f}"
+        missed, mistaken, false, eagerly = np.mean(rows, axis=0)
+        yield kind, len(rows), missed, mistaken, f"{false:.2f}", eagerly
 
 
 def stillness(sets: Sets, everyday: Everyday) -> Table:

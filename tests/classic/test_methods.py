@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +21,8 @@ every_method = pytest.mark.parametrize("method", METHODS.values())
 
 
 def contents(takes):
-    return Contents(0, [Take(number, take.label, take) for number, take in enumerate(takes)], [], [], 0.5, {}, 1.0)
+    stored = [Take(number, take.label, take) for number, take in enumerate(takes)]
+    return Contents(Path("gestures.db"), 0, stored, [], [], 0.5, {}, 1.0)
 
 
 def backwards(take):

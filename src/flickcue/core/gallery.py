@@ -18,6 +18,7 @@ from flickcue.core.warping import LANES, add_distances, side_by_side
 WEIGHTS_WITH_GYRO = (0.3, 0.35, 0.35)
 WEIGHTS_WITHOUT = (0.45, 0.0, 0.55)
 IMITATED_WEIGHT = 0.8  # a take that everything resembles a little is held further off
+TURNED = 0.05  # a turned copy is a second chance for ordinary movement too, and pays for that
 SECOND_TAKE_SHARE = 0.15
 SECOND_TAKE_REACH = 0.4  # a gesture may be taught in two styles; the other style then counts for little
 NO_GESTURE = -1  # for a stretch of which the user said "that was nothing"
@@ -43,6 +44,7 @@ class Gallery:
         self._glances = side_by_side([glance(movement.vectors) for movement in movements])
         self._lanes = [side_by_side(view) for view in zip(*(take.views for take in self.takes), strict=True)]
         self._handicaps = np.array([IMITATED_WEIGHT * take.imitated for take in self.takes], np.float32)
+        self._handicaps[taught:] += TURNED * (self.gestures[taught:] != NO_GESTURE)
         self.spread = self._spread(gestures[:taught])
 
     def describe(self, movement: Movement) -> Description:
