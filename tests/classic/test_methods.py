@@ -131,7 +131,7 @@ def test_the_gyroscope_alone_needs_a_gyroscope():
 @pytest.mark.parametrize("name", ["default", *METHODS])
 def test_a_method_is_taught_from_a_gesture_set_by_name(name):
     assert recognizer(name, contents(TAKES)).recognize(TAKES[-1]).label == "play"
-    with pytest.raises(FlickcueError, match="empty"):
+    with pytest.raises(FlickcueError, match="Teach a gesture first"):
         recognizer(name, contents([]))
 
 
