@@ -88,8 +88,8 @@ class Repertoire:
 
     def way_back(self, example: Example) -> int:
         """The other gesture, if any, that bringing the hand back after this take looks like."""
-        gallery = self.gallery()
         if not example.one_way:
             return NO_GESTURE
+        gallery = self.gallery()
         ranking = gallery.rank(gallery.describe(example.backwards().movement(gallery.sensors.gyro)))
         return ranking.gesture if ranking.gesture != example.gesture and ranking.distance < ALIKE else NO_GESTURE

@@ -11,6 +11,7 @@ from flickcue.core.arbiter import Arbiter
 from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, Clock, History
 from flickcue.core.judge import BEFORE, Candidate, judged, ongoing
+from flickcue.core.limits import FASTEST_TURN
 from flickcue.core.patterns import patterns_of
 from flickcue.core.recording import JUMP, Recording
 from flickcue.core.repertoire import Repertoire
@@ -23,7 +24,6 @@ SURE = 1.5  # log odds from which a detection is learnt from
 FADES = 1.0  # seconds
 MISS_SETTLES = round(0.4 / TICK)
 MOST_STRAYS = 5  # rows or scraps of stream in a row that the clock sets apart
-FASTEST_TURN = 40.0  # rad/s
 MOST_MISSES = 1000
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.core import limits
+from flickcue.core.limits import FASTEST_TURN
 from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
 from flickcue.files.units import Unit
 
 TIME_UNITS = (units.SECONDS, units.MILLISECONDS, units.MICROSECONDS, units.NANOSECONDS)
 COUNTS_PER_G = (256, 2048, 4096, 8192, 16384)
-FASTEST_TURN = 40.0  # rad/s; the usual gyroscopes stop at 35
 FASTEST_DEGREES = 4500.0
 EPOCH_SECONDS = (1e9, 4e9)  # the years 2001 to 2096
 ENOUGH_ROWS = 5000

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from flickcue.core.limits import FASTEST_TURN
 from flickcue.core.recording import GRAVITY
 from flickcue.files import evidence
 from flickcue.files.errors import FileError, quoted
@@ -65,7 +66,7 @@ class _Scaler:
         if not signal.dialect.sketch:
             return size < HARDEST_PUSH
         gyro = self.sensors.gyro
-        if not (gyro and 0.6 * GRAVITY < size < HARDEST_PUSH and evidence.peak(gyro.values) > evidence.FASTEST_TURN):
+        if not (gyro and 0.6 * GRAVITY < size < HARDEST_PUSH and evidence.peak(gyro.values) > FASTEST_TURN):
             return False
         turning, pushing = evidence.spread_of(gyro.values), evidence.spread_of(signal.values)
         return usual != G or turning * DEGREES.factor > LEAST_TURN_PER_PUSH * pushing * G.factor

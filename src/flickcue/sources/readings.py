@@ -10,9 +10,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from flickcue.core.limits import MAX_RATE_HZ, MAX_TAKE_SECONDS
+from flickcue.core.limits import FASTEST_TURN, MAX_RATE_HZ, MAX_TAKE_SECONDS
 from flickcue.core.recording import ASSUMED_RATE_HZ, Floats, Recording
-from flickcue.files.evidence import FASTEST_TURN
 from flickcue.files.units import DEGREES, RADIANS, Unit, chosen_unit
 from flickcue.sources import scales
 from flickcue.sources.base import Chunk, Source
