@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from flickcue import GestureSet, Recording
-from flickcue.files import exporting, read_collection, write_csv
-from flickcue.files.manifest import Settings
+from flickcue.files import read_collection, write_csv
+from flickcue.files.collection import exporting
+from flickcue.files.collection.manifest import Settings
 from flickcue.simulate import Person
 
 NAMES = [

@@ -139,7 +139,7 @@ def test_for_teaching_a_recording_of_repeats_is_cut(tmp_path):
 
 
 def test_too_many_files_are_refused_unread(save, tmp_path, monkeypatch):
-    monkeypatch.setattr("flickcue.files.collection.MAX_TAKES", 1)
+    monkeypatch.setattr("flickcue.files.collection.sorting.MAX_TAKES", 1)
     for name in ("up/1.csv", "up/2.csv"):
         save("", name)
     with pytest.raises(FlickcueError, match="the limit is 1"):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flickcue import FlickcueError, read
-from flickcue.files import entries
+from flickcue.files.places import entries
 
 
 def peak_bytes(job):

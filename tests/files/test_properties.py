@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flickcue import FlickcueError, Recording, read
-from flickcue.files import delimited, read_collection, write_csv
+from flickcue.files import read_collection, write_csv
+from flickcue.files.formats import delimited
 
 ACCEL_UNITS = {"m/s^2": 1, "m/s²": 1, "g": 9.80665, "mg": 0.00980665, "ft/s2": 0.3048}
 GYRO_UNITS = {"rad/s": 1, "deg/s": np.pi / 180, "°/s": np.pi / 180, "dps": np.pi / 180, "rpm": np.pi / 30}

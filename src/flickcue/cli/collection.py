@@ -13,7 +13,7 @@ from flickcue.core.errors import SettingError
 
 if TYPE_CHECKING:
     from flickcue.files import Collection
-    from flickcue.files.naming import Labels
+    from flickcue.files.collection.naming import Labels
 
 Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]

@@ -6,7 +6,7 @@ from typing import Self
 
 from flickcue.core.errors import SettingError
 from flickcue.files.columns import Column, column_named
-from flickcue.files.errors import FileError
+from flickcue.files.refusals import FileError
 from flickcue.files.units import Unit, chosen_unit
 
 THE_REST = "..."

@@ -1,21 +1,13 @@
-"""Logs in which a sketch names each value as it prints it: "ax:0.49 ay:-0.50", "Accel X: 0.1, Y: 0.2, Z: 9.8 m/s^2"."""
+"""A line in which a sketch names each value it prints: "ax:0.49 ay:-0.50", "Accel X: 0.1, Y: 0.2, Z: 9.8 m/s^2"."""
 
 import re
-from array import array
-from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from flickcue.files.cells import number
 from flickcue.files.columns import column_named
-from flickcue.files.delimited import ends_a_take, unusual_gaps
-from flickcue.files.options import Options
-from flickcue.files.table import Cells, Table
 from flickcue.files.units import unit_named
-
-LONGEST_ROW = 20_000  # characters; a longer line is not one sample
 
 # Not the digits of MPU6050 or m/s^2. A comma is a decimal mark only where it cannot be part of a list.
 NUMBER = re.compile(
@@ -30,53 +22,12 @@ _WELL_KNOWN = {
 }
 
 
-def usual_names(lines: list[str]) -> list[str]:
-    """The names that recur in `lines`, in order: not those of a banner or of a line cut short."""
-    found = [names_around(tuple(NUMBER.split(line)[::2])) for line in lines]
-    counts = Counter(name for names in found for name in names)
-    most = max(counts.values(), default=0)
-    typical = [names for names in found if all(counts[name] > most / 5 for name in names)]
-    return list(dict.fromkeys(name for names in sorted(typical, key=len, reverse=True) for name in names))
-
-
-def read_printed(lines: Iterable[str], names: list[str], origin: str, options: Options) -> tuple[Table, Cells]:
-    """The table of the values called `names`, and each row's line number. A row ends when a name comes again."""
-    places = {name: place for place, name in enumerate(names)}
-    values, starts, gaps = array("d"), array("q"), array("q")
-    seen, marks = set(names), 0
-    width = max((int(name) for name in names if name.isdecimal() and len(name) < 6), default=0)  # of unnamed numbers
-    for at, line in enumerate(lines):
-        pieces = NUMBER.split(line[:LONGEST_ROW])
-        named = names_around(tuple(pieces[::2]))
-        if not places.keys() >= set(named) or not named or (named[-1].isdigit() and len(named) < width):
-            marks += ends_a_take(line)
-            continue
-        if not seen.isdisjoint(named):
-            values.extend([np.nan] * len(names))
-            starts.append(at)
-            gaps.append(marks)
-            seen, marks = set(), 0
-        seen.update(named)
-        for name, text in zip(named, pieces[1::2], strict=True):
-            values[places[name] - len(names)] = value_of(text)
-    rows = np.array(values).reshape(-1, len(names))
-    table = Table(origin, names, [], [], unusual_gaps(np.array(gaps)))
-    for column, cells in zip(options.meanings(names, origin), rows.T, strict=True):
-        if column.role:
-            table.add(column, cells if column.axis is not None or column.role == "time" else _as_words(cells))
-    return table, np.array(starts)
-
-
 def value_of(text: str) -> float:
     try:
         return float(text)
     except ValueError:
         value = number(text, decimal_comma=True)
         return np.nan if value is None else value
-
-
-def _as_words(values: Cells) -> Cells:
-    return np.array([f"{value:g}" if value == value else "" for value in values.tolist()], object)
 
 
 @lru_cache(maxsize=4096)

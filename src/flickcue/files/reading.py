@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from flickcue.core.recording import Recording
-from flickcue.files.assembly import Reading
-from flickcue.files.bundles import METADATA, Bundle, bundles
-from flickcue.files.entries import Entry, OpenZips, entries, file_entry, is_container
-from flickcue.files.errors import FileError, NoMotionError
-from flickcue.files.manifest import MANIFEST
+from flickcue.files.assembly.joining import Reading
+from flickcue.files.assembly.scaling import UnclearUnitError
+from flickcue.files.collection.manifest import MANIFEST
 from flickcue.files.options import Options
-from flickcue.files.scaling import UnclearUnitError
+from flickcue.files.places.bundles import METADATA, Bundle, bundles
+from flickcue.files.places.entries import Entry, OpenZips, entries, file_entry, is_container
+from flickcue.files.refusals import FileError, NoMotionError
 
 Progress = Callable[[int, int], None]  # done, total
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.errors import FileError, quoted
 from flickcue.files.options import Options
+from flickcue.files.refusals import FileError, quoted
 from flickcue.files.units import TIME_OF_DAY
 
 Cells = NDArray[Any]  # floats; for the roles in TAGS, strings as objects

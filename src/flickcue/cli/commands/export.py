@@ -16,8 +16,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Save the set as a folder of CSV files for each gesture."""
-    from flickcue.files.exporting import write_collection
-    from flickcue.files.manifest import Settings
+    from flickcue.files.collection.exporting import write_collection
+    from flickcue.files.collection.manifest import Settings
     from flickcue.store import GestureSet
 
     contents = GestureSet(set_path).load()

@@ -43,7 +43,7 @@ def command(
 
 def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, Any]:
     """An export's settings, except where the set has chosen its own."""
-    from flickcue.files.manifest import Settings
+    from flickcue.files.collection.manifest import Settings
 
     if (theirs := collection.settings) is None:
         return {}
@@ -59,7 +59,7 @@ def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, 
 
 
 def _report(collection: "Collection", added: "Added", set_path: Path, as_json: bool) -> None:
-    from flickcue.files.collection import sounds_ordinary
+    from flickcue.files.collection.sorting import sounds_ordinary
 
     found = Counter(str(item.recording.label) for item in collection.items)
     for note in collection.notes:

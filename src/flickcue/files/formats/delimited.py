@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from flickcue.files import cells
-from flickcue.files.blocks import lines_in
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.errors import FileError
-from flickcue.files.growing import GrowingColumns
-from flickcue.files.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
-from flickcue.files.subjects import OTHER, sensor_named
+from flickcue.files.formats.blocks import lines_in
+from flickcue.files.formats.growing import GrowingColumns
+from flickcue.files.formats.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
+from flickcue.files.refusals import FileError
+from flickcue.files.sensor_names import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
 from flickcue.files.units import SECONDS, TIME_OF_DAY
 
@@ -103,7 +103,7 @@ class _Reader:
         """The columns of a long block, if pyarrow finds it regular. This changes nothing, so any thread may ask."""
         if not self._is_bulky(block):
             return None
-        from flickcue.files.bulk import regular_columns
+        from flickcue.files.formats.bulk import regular_columns
 
         return regular_columns(block, self.layout, self.wanted, self.decimal_comma)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from flickcue.files.columns import Column
-from flickcue.files.errors import FileError, NoMotionError, quoted
 from flickcue.files.options import Options
+from flickcue.files.refusals import FileError, NoMotionError, quoted
 from flickcue.files.table import Table, table_of, words
 
 Series = tuple[str, list[list[str]]]  # a label, and the cells of each dimension

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from flickcue.core.recording import Floats
+from flickcue.files.assembly.dialects import Dialect, dialect_of
 from flickcue.files.columns import Column, column_named, triples
-from flickcue.files.dialects import Dialect, dialect_of
-from flickcue.files.errors import FileError, NoMotionError, quoted
-from flickcue.files.subjects import OTHER, sensor_named
+from flickcue.files.refusals import FileError, NoMotionError, quoted
+from flickcue.files.sensor_names import OTHER, sensor_named
 from flickcue.files.table import Flags, Table
 
 

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from flickcue.core import limits
 from flickcue.core.recording import ASSUMED_RATE_HZ, GRAVITY, Floats, Recording
-from flickcue.files.clock import Clock, clock_of, spread
-from flickcue.files.cutting import stretches
-from flickcue.files.dialects import stated_rate
-from flickcue.files.errors import FileError
-from flickcue.files.evidence import ENOUGH_ROWS, pull_of
+from flickcue.files.assembly.choosing import Signal, choose_sensors
+from flickcue.files.assembly.clock import Clock, clock_of, spread
+from flickcue.files.assembly.dialects import stated_rate
+from flickcue.files.assembly.scaling import scale
+from flickcue.files.assembly.stretches import stretches
+from flickcue.files.assembly.tags import by_sensor, changes, filled_down, labels_of, tag_columns
+from flickcue.files.magnitudes import ENOUGH_ROWS, pull_of
 from flickcue.files.options import Options
-from flickcue.files.scaling import scale
-from flickcue.files.signals import Signal, choose_sensors
+from flickcue.files.refusals import FileError
 from flickcue.files.table import Cells, Table
-from flickcue.files.tags import by_sensor, changes, filled_down, labels_of, tag_columns
 
 Rows = slice | NDArray[np.intp]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from flickcue.core import settings
 from flickcue.core.errors import SettingError
-from flickcue.files.entries import Entry
-from flickcue.files.errors import FileError
+from flickcue.files.places.entries import Entry
+from flickcue.files.refusals import FileError
 
 MANIFEST = "flickcue.json"
 FORMAT_VERSION = 1

@@ -9,7 +9,7 @@ from pyarrow import csv
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.layout import SPACES, Layout
+from flickcue.files.formats.layout import SPACES, Layout
 from flickcue.files.table import Cells, words
 from flickcue.files.units import TIME_OF_DAY
 

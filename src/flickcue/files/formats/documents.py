@@ -8,9 +8,9 @@ from typing import Any
 
 from flickcue.files.cells import number
 from flickcue.files.columns import TAGS, column_named, has_axes
-from flickcue.files.errors import FileError, NoMotionError
 from flickcue.files.options import Options
-from flickcue.files.subjects import sensor_named
+from flickcue.files.refusals import FileError, NoMotionError
+from flickcue.files.sensor_names import sensor_named
 from flickcue.files.table import Table, table_of
 
 Columns = dict[str, list[Any]]

@@ -11,14 +11,14 @@ from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.files.assembly import Passage, Reading
-from flickcue.files.bundles import Bundle
-from flickcue.files.errors import FileError
-from flickcue.files.listings import Listings
-from flickcue.files.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER, Settings
-from flickcue.files.naming import Labels, Names, names_of, people_of
+from flickcue.files.assembly.joining import Passage, Reading
+from flickcue.files.collection.listings import Listings
+from flickcue.files.collection.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER, Settings
+from flickcue.files.collection.naming import Labels, Names, names_of, people_of
 from flickcue.files.options import Options
+from flickcue.files.places.bundles import Bundle
 from flickcue.files.reading import Place, Progress, opened
+from flickcue.files.refusals import FileError
 
 LONG_TAKE_SECONDS = 5.0
 SOUNDS_ORDINARY = {"idle", "still", "rest", "none", "nothing", "noise", "negative", "background", "unknown", "other"}

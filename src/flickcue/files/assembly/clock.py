@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core.recording import Floats
+from flickcue.files.assembly.dialects import Dialect
 from flickcue.files.columns import Column
-from flickcue.files.dialects import Dialect
-from flickcue.files.errors import FileError, quoted
-from flickcue.files.evidence import ENOUGH_ROWS, TIME_UNITS, time_unit_of, typical_step
+from flickcue.files.magnitudes import ENOUGH_ROWS, TIME_UNITS, time_unit_of, typical_step
+from flickcue.files.refusals import FileError, quoted
 from flickcue.files.table import Table
 from flickcue.files.units import TIME_OF_DAY, Unit
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import chain
 
 from flickcue.files import cells
-from flickcue.files.blocks import decoded, lines_of
 from flickcue.files.columns import Column, has_axes
-from flickcue.files.delimited import read_rows
-from flickcue.files.errors import FileError, NoMotionError, quoted
-from flickcue.files.layout import named_layout, rows_above, unnamed_layout
+from flickcue.files.formats.blocks import decoded, lines_of
+from flickcue.files.formats.delimited import read_rows
+from flickcue.files.formats.layout import named_layout, rows_above, unnamed_layout
+from flickcue.files.formats.logs import LONGEST_ROW, read_printed, usual_names
 from flickcue.files.options import Options
-from flickcue.files.printed import LONGEST_ROW, read_printed, usual_names
+from flickcue.files.refusals import FileError, NoMotionError, quoted
 from flickcue.files.table import Cells, Table
 from flickcue.files.units import TIME_OF_DAY
 

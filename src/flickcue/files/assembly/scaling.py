@@ -4,10 +4,10 @@ import numpy as np
 
 from flickcue.core.limits import FASTEST_TURN
 from flickcue.core.recording import GRAVITY
-from flickcue.files import evidence
-from flickcue.files.errors import FileError, quoted
+from flickcue.files import magnitudes
+from flickcue.files.assembly.choosing import Sensors, Signal
 from flickcue.files.options import Options
-from flickcue.files.signals import Sensors, Signal
+from flickcue.files.refusals import FileError, quoted
 from flickcue.files.units import DEGREES, METRES, RADIANS, G, Unit
 
 HARDEST_PUSH = 6 * GRAVITY  # no hand keeps this up for half of a recording
@@ -46,7 +46,7 @@ class _Scaler:
         self.units[role] = unit
 
     def _accel_unit(self, signal: Signal) -> Unit:
-        pull, usual = evidence.pull_of(signal.values), signal.dialect.accel
+        pull, usual = magnitudes.pull_of(signal.values), signal.dialect.accel
         shown = _shown_by(signal, pull)
         if "gravity" in self.units and not usual and (signal.role == "linear" or not pull.is_gravity):
             return self._noted(signal, self.units["gravity"], "like the gravity beside it")
@@ -66,18 +66,18 @@ class _Scaler:
         if not signal.dialect.sketch:
             return size < HARDEST_PUSH
         gyro = self.sensors.gyro
-        if not (gyro and 0.6 * GRAVITY < size < HARDEST_PUSH and evidence.peak(gyro.values) > FASTEST_TURN):
+        if not (gyro and 0.6 * GRAVITY < size < HARDEST_PUSH and magnitudes.peak(gyro.values) > FASTEST_TURN):
             return False
-        turning, pushing = evidence.spread_of(gyro.values), evidence.spread_of(signal.values)
+        turning, pushing = magnitudes.spread_of(gyro.values), magnitudes.spread_of(signal.values)
         return usual != G or turning * DEGREES.factor > LEAST_TURN_PER_PUSH * pushing * G.factor
 
     def _gyro_unit(self, signal: Signal) -> Unit:
-        usual, peak = signal.dialect.gyro, evidence.peak(signal.values)
+        usual, peak = signal.dialect.gyro, magnitudes.peak(signal.values)
         changed_sketch = signal.dialect.sketch and self.units["accel"] != signal.dialect.accel
         if usual and (peak * usual.factor > FASTEST_SPIN or changed_sketch):
             usual = None
-        counts = self.units["accel"].factor < 0.005 and evidence.is_whole(signal.values)
-        shown = None if counts else evidence.gyro_unit_of(signal.values, self.sensors.accel.values)
+        counts = self.units["accel"].factor < 0.005 and magnitudes.is_whole(signal.values)
+        shown = None if counts else magnitudes.gyro_unit_of(signal.values, self.sensors.accel.values)
         if unit := self._settled(signal, shown, usual, "from its size beside the acceleration"):
             return unit
         raise UnclearUnitError(
@@ -107,14 +107,14 @@ class _Scaler:
         """Refuse a header that the numbers plainly contradict."""
         origin = signal.table.origin
         if stated == RADIANS:
-            fast = evidence.peak(signal.values, 95)
-            if fast > FASTEST_SPIN and evidence.accel_unit_of(self.sensors.accel.values) == METRES:
+            fast = magnitudes.peak(signal.values, 95)
+            if fast > FASTEST_SPIN and magnitudes.accel_unit_of(self.sensors.accel.values) == METRES:
                 raise FileError(
                     f"{origin}: the header says rad/s, but no hand turns at {fast:.0f} rad/s; it may be deg/s. "
                     "Say which is right with --gyro-unit."
                 )
         elif stated in (METRES, G) and signal.role != "linear":
-            pull, other = evidence.pull_of(signal.values), G if stated == METRES else METRES
+            pull, other = magnitudes.pull_of(signal.values), G if stated == METRES else METRES
             if pull.is_plainly_gravity and pull.steadiness < 1 and abs(pull.size * other.factor / GRAVITY - 1) < 0.05:
                 raise FileError(
                     f"{origin}: the header says {stated.name}, but a steady {pull.size:.3g} is gravity in "
@@ -122,9 +122,9 @@ class _Scaler:
                 )
 
 
-def _shown_by(signal: Signal, pull: evidence.Pull) -> Unit | None:
+def _shown_by(signal: Signal, pull: magnitudes.Pull) -> Unit | None:
     """The unit that the numbers show, with more asked of them where the names give less to go on."""
-    shown = evidence.accel_unit_of(signal.values)
+    shown = magnitudes.accel_unit_of(signal.values)
     if shown and signal.role == "linear":  # without gravity, 1 may as well be m/s² as g
         return shown if shown == METRES or pull.is_plainly_gravity else None
     if shown and signal.role == "axis":  # positions and magnetic fields are called x, y and z too

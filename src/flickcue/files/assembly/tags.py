@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from flickcue.files.assembly.clock import runs_backwards
+from flickcue.files.assembly.dialects import dialect_of
 from flickcue.files.cells import is_number
-from flickcue.files.clock import runs_backwards
 from flickcue.files.columns import TAGS
-from flickcue.files.dialects import dialect_of
-from flickcue.files.errors import FileError, quoted
-from flickcue.files.subjects import OTHER, sensor_named
+from flickcue.files.refusals import FileError, quoted
+from flickcue.files.sensor_names import OTHER, sensor_named
 from flickcue.files.table import Cells, Table
 
 _SINGLE_LETTERS = {"a": "accel", "g": "gyro", "m": "magnetometer"}

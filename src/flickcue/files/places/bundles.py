@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from flickcue.files.assembly import Reading, assemble
-from flickcue.files.entries import Entry
-from flickcue.files.errors import NoMotionError
-from flickcue.files.formats import SPREADSHEETS, load_table
+from flickcue.files.assembly.joining import Reading, assemble
+from flickcue.files.formats.detection import SPREADSHEETS, load_table
 from flickcue.files.options import Options
-from flickcue.files.subjects import OTHER, sensor_named, without_sensor
+from flickcue.files.places.entries import Entry
+from flickcue.files.refusals import NoMotionError
+from flickcue.files.sensor_names import OTHER, sensor_named, without_sensor
 
 METADATA = "Metadata.csv"
 

@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, TextIO
 
 from flickcue.core.limits import MAX_FILE_BYTES
-from flickcue.files.errors import FileError
+from flickcue.files.refusals import FileError
 
 MOST_NESTED_ZIPS = 2  # a zip of an app's zips
 

@@ -2,14 +2,14 @@
 
 import re
 
-from flickcue.files.blocks import blocks_of, decoded, lines_of
-from flickcue.files.documents import is_json, json_table
-from flickcue.files.entries import Entry
-from flickcue.files.errors import FileError, NoMotionError
+from flickcue.files.formats.blocks import blocks_of, decoded, lines_of
+from flickcue.files.formats.documents import is_json, json_table
+from flickcue.files.formats.series import grt_table, is_grt, is_ts, ts_table
+from flickcue.files.formats.text import text_table
 from flickcue.files.options import Options
-from flickcue.files.series import grt_table, is_grt, is_ts, ts_table
+from flickcue.files.places.entries import Entry
+from flickcue.files.refusals import FileError, NoMotionError
 from flickcue.files.table import Table
-from flickcue.files.text import text_table
 
 START_BYTES = 64 * 1024
 SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")

@@ -9,7 +9,7 @@ from statistics import median_low
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, column_named, has_axes
-from flickcue.files.errors import FileError
+from flickcue.files.refusals import FileError
 from flickcue.files.units import unit_named
 
 SPACES = " "

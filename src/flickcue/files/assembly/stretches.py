@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core.limits import MIN_TAKE_ROWS
-from flickcue.files.clock import JUMP_SECONDS, Clock, restarts
+from flickcue.files.assembly.clock import JUMP_SECONDS, Clock, restarts
+from flickcue.files.assembly.tags import changes, filled_down, tag_columns
 from flickcue.files.table import Cells, Table
-from flickcue.files.tags import changes, filled_down, tag_columns
 
 Rows = NDArray[np.intp]
 

@@ -7,8 +7,8 @@ from itertools import chain, count
 from pathlib import Path
 
 from flickcue.core.recording import Recording
-from flickcue.files.errors import FileError
-from flickcue.files.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Manifest, Settings
+from flickcue.files.collection.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Manifest, Settings
+from flickcue.files.refusals import FileError
 from flickcue.files.writing import write_csv
 
 LONGEST_FOLDER = 40  # characters, of up to four bytes each

@@ -4,14 +4,14 @@ import json
 import unicodedata
 from pathlib import PurePosixPath
 
-from flickcue.files.assembly import Passage, Reading
-from flickcue.files.bundles import Bundle
-from flickcue.files.entries import Entry
-from flickcue.files.errors import FileError
-from flickcue.files.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Settings, read_manifest
-from flickcue.files.naming import Names, people_of
+from flickcue.files.assembly.joining import Passage, Reading
+from flickcue.files.collection.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Settings, read_manifest
+from flickcue.files.collection.naming import Names, people_of
 from flickcue.files.options import Options
+from flickcue.files.places.bundles import Bundle
+from flickcue.files.places.entries import Entry
 from flickcue.files.reading import Place
+from flickcue.files.refusals import FileError
 from flickcue.files.writing import read_as_written
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
-from flickcue.files.subjects import sensor_named, without_sensor
+from flickcue.files.sensor_names import sensor_named, without_sensor
 
 Labels = Literal["folder", "file"]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
-from flickcue.files.errors import FileError
+from flickcue.files.refusals import FileError
 
 BLOCK_BYTES = MAX_MESSAGE_BYTES
 

@@ -1,0 +1,1 @@
+"""Step 3: tables as recordings in SI units."""

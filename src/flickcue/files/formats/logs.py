@@ -1,0 +1,55 @@
+"""A log of values with names beside them, as a table."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from flickcue.files.formats.delimited import ends_a_take, unusual_gaps
+from flickcue.files.options import Options
+from flickcue.files.printed import NUMBER, names_around, value_of
+from flickcue.files.table import Cells, Table
+
+LONGEST_ROW = 20_000  # characters; a longer line is not one sample
+
+
+def usual_names(lines: list[str]) -> list[str]:
+    """The names that recur in `lines`, in order: not those of a banner or of a line cut short."""
+    found = [names_around(tuple(NUMBER.split(line)[::2])) for line in lines]
+    counts = Counter(name for names in found for name in names)
+    most = max(counts.values(), default=0)
+    typical = [names for names in found if all(counts[name] > most / 5 for name in names)]
+    return list(dict.fromkeys(name for names in sorted(typical, key=len, reverse=True) for name in names))
+
+
+def read_printed(lines: Iterable[str], names: list[str], origin: str, options: Options) -> tuple[Table, Cells]:
+    """The table of the values called `names`, and each row's line number. A row ends when a name comes again."""
+    places = {name: place for place, name in enumerate(names)}
+    values, starts, gaps = array("d"), array("q"), array("q")
+    seen, marks = set(names), 0
+    width = max((int(name) for name in names if name.isdecimal() and len(name) < 6), default=0)  # of unnamed numbers
+    for at, line in enumerate(lines):
+        pieces = NUMBER.split(line[:LONGEST_ROW])
+        named = names_around(tuple(pieces[::2]))
+        if not places.keys() >= set(named) or not named or (named[-1].isdigit() and len(named) < width):
+            marks += ends_a_take(line)
+            continue
+        if not seen.isdisjoint(named):
+            values.extend([np.nan] * len(names))
+            starts.append(at)
+            gaps.append(marks)
+            seen, marks = set(), 0
+        seen.update(named)
+        for name, text in zip(named, pieces[1::2], strict=True):
+            values[places[name] - len(names)] = value_of(text)
+    rows = np.array(values).reshape(-1, len(names))
+    table = Table(origin, names, [], [], unusual_gaps(np.array(gaps)))
+    for column, cells in zip(options.meanings(names, origin), rows.T, strict=True):
+        if column.role:
+            table.add(column, cells if column.axis is not None or column.role == "time" else _as_words(cells))
+    return table, np.array(starts)
+
+
+def _as_words(values: Cells) -> Cells:
+    return np.array([f"{value:g}" if value == value else "" for value in values.tolist()], object)

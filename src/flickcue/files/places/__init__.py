@@ -1,0 +1,1 @@
+"""Step 1: the files under a path, and which of them make one recording."""
