@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from flickcue.core.recording import Recording
 from flickcue.simulate import Person
-from flickcue.sources.clocks import GAP_SECONDS, ArrivalClock, Timeline
+from flickcue.sources.decoding.clocks import GAP_SECONDS, ArrivalClock, Timeline
 from flickcue.sources.health import Health
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from flickcue.core.recording import GRAVITY, joined
 from flickcue.simulate import Person
 from flickcue.sources import open_source
-from flickcue.sources.lines import LineReader
+from flickcue.sources.decoding.lines import LineReader
 
 TRUTH, _ = Person(seed=2).stream(["next"], pause=1.0)
 PERIOD = 0.02

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from flickcue.core.errors import FlickcueError, SettingError
 from flickcue.core.recording import Recording
-from flickcue.sources.clocks import Timeline
+from flickcue.sources.decoding.clocks import Timeline
 from flickcue.sources.health import Health
 
 TICK_SECONDS = 0.2

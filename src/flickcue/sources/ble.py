@@ -11,9 +11,9 @@ from pydantic import BeforeValidator
 
 from flickcue.core.errors import SettingError
 from flickcue.files.units import MILLI_G, Unit
-from flickcue.sources.background import BackgroundSource
-from flickcue.sources.lines import LineReader, LineSource
-from flickcue.sources.readings import Reading, Translator
+from flickcue.sources.decoding.lines import LineReader, LineSource
+from flickcue.sources.decoding.readings import Reading, Translator
+from flickcue.sources.serving.background import BackgroundSource
 
 if TYPE_CHECKING:
     from bleak import BleakClient

@@ -12,7 +12,7 @@ from pythonosc.osc_message import OscMessage
 
 from flickcue.files.units import METRES, RADIANS, G, Unit
 from flickcue.sources.base import Chunks, host_and_port
-from flickcue.sources.readings import RawSource, Reading, Translator
+from flickcue.sources.decoding.readings import RawSource, Reading, Translator
 from flickcue.sources.udp import Datagrams
 
 STALE_SECONDS = 1.0

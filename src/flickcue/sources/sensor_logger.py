@@ -12,8 +12,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.core.recording import GRAVITY, Floats, Recording
-from flickcue.sources.background import BackgroundSource, web_server
 from flickcue.sources.base import Chunk, host_and_port, listening
+from flickcue.sources.serving.background import BackgroundSource
+from flickcue.sources.serving.web import web_server
 
 WATCH = "wrist motion"
 FIELDS = dict.fromkeys(("totalacceleration", "accelerometer", "gravity", "gyroscope"), ("x", "y", "z")) | {

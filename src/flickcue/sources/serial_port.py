@@ -10,7 +10,7 @@ from serial import Serial
 from serial.tools.list_ports import comports
 
 from flickcue.sources.base import TICK_SECONDS, Chunks
-from flickcue.sources.lines import LineSource
+from flickcue.sources.decoding.lines import LineSource
 
 
 @dataclass

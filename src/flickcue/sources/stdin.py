@@ -8,7 +8,7 @@ from queue import Empty, Queue
 from threading import Thread
 
 from flickcue.sources.base import TICK_SECONDS, Chunks
-from flickcue.sources.lines import LineSource
+from flickcue.sources.decoding.lines import LineSource
 
 
 @dataclass

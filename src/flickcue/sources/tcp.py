@@ -9,7 +9,7 @@ from select import select
 
 from flickcue.core.errors import SettingError
 from flickcue.sources.base import TICK_SECONDS, Chunks, host_and_port, listening
-from flickcue.sources.lines import LineSource
+from flickcue.sources.decoding.lines import LineSource
 
 CONNECT_SECONDS = 2.0
 DEAD_SECONDS = 10.0  # a board that loses power never says goodbye

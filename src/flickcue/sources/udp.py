@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from flickcue.core.limits import MAX_RATE_HZ
 from flickcue.sources.base import TICK_SECONDS, Chunks, host_and_port, listening
+from flickcue.sources.decoding.lines import LineSource
 from flickcue.sources.health import Health
-from flickcue.sources.lines import LineSource
 
 BYTES_A_SECOND = 200 * MAX_RATE_HZ  # more is a flood
 LEAST_BYTES = 100  # what the smallest datagram counts as

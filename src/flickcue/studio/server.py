@@ -14,10 +14,9 @@ from pydantic import ValidationError
 
 from flickcue.core.errors import FlickcueError
 from flickcue.core.limits import MAX_MESSAGE_BYTES
-from flickcue.sources.background import web_server
 from flickcue.sources.base import LOOPBACK
-from flickcue.sources.pages import add_page
 from flickcue.sources.phone.server import STATIC as PHONE_STATIC
+from flickcue.sources.serving.web import add_page, web_server
 from flickcue.studio.actions import ACTIONS
 from flickcue.studio.session import FRAME_SECONDS, Session
 

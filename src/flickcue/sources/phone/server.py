@@ -17,11 +17,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.core.recording import Recording
-from flickcue.sources.background import BackgroundSource, web_server
 from flickcue.sources.base import Chunk, host_and_port
-from flickcue.sources.pages import add_page
 from flickcue.sources.phone import credentials
 from flickcue.sources.phone.network import local_addresses
+from flickcue.sources.serving.background import BackgroundSource
+from flickcue.sources.serving.web import add_page, web_server
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from operator import itemgetter
 
 from flickcue.core.errors import SettingError
 from flickcue.sources.base import Chunk, Chunks
-from flickcue.sources.layout import ACCEL, GYRO, Layout, Line, learned, names_in, parsed
-from flickcue.sources.readings import RawSource, Reading, Translator
+from flickcue.sources.decoding.layout import ACCEL, GYRO, Layout, Line, learned, names_in, parsed
+from flickcue.sources.decoding.readings import RawSource, Reading, Translator
 
 MAX_LINE_BYTES = 2000  # no sample needs more, and what is kept of garbage stays small
 MAX_STRAYS = 400

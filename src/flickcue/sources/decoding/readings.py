@@ -13,9 +13,9 @@ from pydantic import Field
 from flickcue.core.limits import FASTEST_TURN, MAX_RATE_HZ, MAX_TAKE_SECONDS
 from flickcue.core.recording import ASSUMED_RATE_HZ, Floats, Recording
 from flickcue.files.units import DEGREES, RADIANS, Unit, chosen_unit
-from flickcue.sources import scales
 from flickcue.sources.base import Chunk, Source
-from flickcue.sources.clocks import ArrivalClock
+from flickcue.sources.decoding import scales
+from flickcue.sources.decoding.clocks import ArrivalClock
 
 LEARN_SECONDS = 0.5
 LEARN_ROWS = 200  # enough at once, whatever the time: this is a file in a pipe

@@ -1,0 +1,1 @@
+"""For the ways in that need an event loop or a web server. The studio borrows the server."""
