@@ -47,7 +47,7 @@ def test_the_demo_says_it_is_simulated_and_gets_everything_right(cli):
 
 
 def test_help_loads_nothing_heavy():
-    program = "import sys, flickcue.cli.app; print([m for m in ('numpy', 'rich', 'pydantic') if m in sys.modules])"
+    program = "import sys, flickcue.cli.app as a; a.program(); print([*{'numpy', 'rich', 'pydantic'} & {*sys.modules}])"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 
 

@@ -16,6 +16,11 @@ TIME_UNITS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "us": 1e-6, "ns": 1e-9}
 NAMES = [("a{}", "g{}"), ("Acc_{}", "Gyr_{}"), ("{}Accel", "{}Rate"), ("Acceleration {}", "Angular velocity {}")]
 
 
+def use_pyarrow_from(size, monkeypatch):
+    for name, value in (("BULK_BYTES", size), ("HALVED_BYTES", size), ("LOADING_BYTES", 0)):
+        monkeypatch.setattr(delimited, name, value)
+
+
 @st.composite
 def recordings(draw):
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
@@ -48,7 +53,7 @@ def written(draw, recording):
 @settings(max_examples=150)
 @given(data=st.data())
 def test_any_recording_in_any_layout_reads_back_the_same(bulk_from, data, parse, monkeypatch):
-    monkeypatch.setattr(delimited, "BULK_BYTES", bulk_from)
+    use_pyarrow_from(bulk_from, monkeypatch)
     recording = data.draw(recordings())
     (back,) = parse(data.draw(written(recording)))
     np.testing.assert_allclose(back.accel, recording.accel, rtol=1e-12)
@@ -127,7 +132,7 @@ def test_damaged_files_raise_only_our_errors(text, edits, columns, save):
 @given(text=st.sampled_from(seed_files()[:3]), edits=EDITS)
 def test_pyarrow_and_the_line_reader_agree(text, edits, parse, monkeypatch):
     def outcome(bulk_from):
-        monkeypatch.setattr(delimited, "BULK_BYTES", bulk_from)
+        use_pyarrow_from(bulk_from, monkeypatch)
         try:
             return [(take.label, take.accel.tolist(), take.times.tolist()) for take in parse(edited(text, edits))]
         except FlickcueError as error:

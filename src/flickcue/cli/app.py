@@ -1,8 +1,11 @@
 """The `flickcue` program: gathers the commands and turns errors into messages."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 
 import typer
@@ -16,19 +19,28 @@ COMMANDS = (
     *("init", "run", "record", "inspect", "evaluate", "reproduce"),
 )
 
-app = typer.Typer(
-    help="Show a motion gesture once or twice, and it controls things. Start with: flickcue demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for name in COMMANDS:
-    app.command(name)(import_module(f"flickcue.cli.commands.{name}").command)
+# numba and numpy make a million lasting objects as they load. At Python's 700, it would search them again and again.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        help="Show a motion gesture once or twice, and it controls things. Start with: flickcue demo",
+        callback=lambda: None,  # or a lone command would be taken for the whole program
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in commands:
+        app.command(name)(import_module(f"flickcue.cli.commands.{name}").command)
+    return app
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # nor need they be searched on the way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the terminal lacks
     compiling = logging.getLogger("flickcue.core.compiled")
@@ -36,7 +48,7 @@ def main() -> None:
     compiling.setLevel(logging.INFO)
     compiling.propagate = False
     try:
-        app(prog_name="flickcue")
+        program(set(sys.argv[1:2]) & set(COMMANDS) or COMMANDS)(prog_name="flickcue")
     except (FlickcueError, OSError) as error:
         message = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else error
         print(f"flickcue: {message}", file=sys.stderr)

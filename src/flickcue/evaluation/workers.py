@@ -1,12 +1,10 @@
 """Where episodes run: in this process, on several, or on a Dask cluster. The answers come back in order."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol, TypeVar
-
-from joblib import Parallel, delayed, parallel_config
 
 from flickcue.core.errors import FlickcueError, SettingError
 from flickcue.files.reading import Progress
@@ -38,12 +36,18 @@ class Workers:
 
     def _run(self, calls: Sequence[Callable[[], Any]]) -> list[Any]:
         answers = []
-        with _cluster(self.dask) if self.dask else parallel_config(n_jobs=self.jobs):
-            for answer in Parallel(return_as="generator")(delayed(call)() for call in calls):
-                answers.append(answer)
-                if self.progress:
-                    self.progress(len(answers), len(calls))
+        for answer in self._shared_out(calls) if self.dask or self.jobs != 1 else (call() for call in calls):
+            answers.append(answer)
+            if self.progress:
+                self.progress(len(answers), len(calls))
         return answers
+
+    def _shared_out(self, calls: Sequence[Callable[[], Any]]) -> Iterator[Any]:
+        from joblib import Parallel, delayed, parallel_config
+
+        settings = {"backend": "dask", "n_jobs": -1} if self.dask else {"n_jobs": self.jobs}
+        with _cluster(self.dask) if self.dask else nullcontext(), parallel_config(**settings):
+            yield from Parallel(return_as="generator")(delayed(call)() for call in calls)
 
 
 @contextmanager
@@ -62,5 +66,4 @@ def _cluster(address: str) -> Iterator[None]:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError as error:
             raise FlickcueError(f"The Dask cluster has no workers. Start one: dask worker {address}") from error
-        with parallel_config(backend="dask", n_jobs=-1):
-            yield
+        yield

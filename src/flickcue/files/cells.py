@@ -68,7 +68,7 @@ def has_decimal_commas(cells: Iterable[Any], otherwise: bool = False) -> bool:
 
 
 def is_time_of_day(cell: Any) -> bool:
-    return isinstance(cell, str) and re.search(r"\d:\d", cell) is not None
+    return isinstance(cell, str) and ":" in cell and re.search(r"\d:\d", cell) is not None
 
 
 def times_of_day(cells: Sequence[Any]) -> Floats:

@@ -1,5 +1,6 @@
 """Units told from the numbers alone. Each answer is None unless the numbers leave little doubt."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ COUNTS_PER_G = (256, 2048, 4096, 8192, 16384)
 FASTEST_DEGREES = 4500.0
 EPOCH_SECONDS = (1e9, 4e9)  # the years 2001 to 2096
 ENOUGH_ROWS = 5000
+
+_ONES = np.ones(3)  # a product with these adds up each row, in a fraction of the time that sum(axis=1) takes
 
 
 class Pull(NamedTuple):
@@ -37,11 +40,12 @@ class Pull(NamedTuple):
 def pull_of(values: Floats) -> Pull:
     """values: (n, 3)."""
     rows = _some(values)
-    lengths = np.sort(np.linalg.norm(rows, axis=1))
+    lengths = np.sqrt((rows * rows) @ _ONES)
+    lengths.sort()
     if not len(rows) or not lengths[len(rows) // 2]:
         return Pull(0.0, 0.0, 0.0)
     low, middle, high = (float(lengths[len(rows) * quarter // 4]) for quarter in (1, 2, 3))
-    return Pull(middle, low / high, float(np.linalg.norm(rows.mean(axis=0)) / lengths.mean()))
+    return Pull(middle, low / high, math.hypot(*(np.ones(len(rows)) @ rows).tolist()) / float(lengths.sum()))
 
 
 def accel_unit_of(values: Floats) -> Unit | None:
@@ -98,13 +102,18 @@ def time_unit_of(stamps: Floats, candidates: Sequence[Unit] = TIME_UNITS) -> Uni
 
 def typical_step(stamps: Floats) -> float:
     """The usual time from row to row, whatever bursts, repeats, pauses and restarts there are; 0 if there is none."""
-    steps = np.diff(stamps[: 4 * ENOUGH_ROWS])
-    forward = np.cumsum(steps[steps > 0])
+    steps = steps_of(stamps[: 4 * ENOUGH_ROWS])
+    forward = steps[steps > 0].cumsum()
     if len(forward) < 2:
         return float(forward.sum()) / max(len(steps), 1)
-    reach = int(np.clip(len(forward) // 8, 1, 12))
-    spans = np.sort(forward[reach:] - forward[:-reach])
+    reach = min(max(len(forward) // 8, 1), 12)
+    spans = np.sort((forward[reach:] - forward[:-reach])[:: len(forward) // ENOUGH_ROWS | 1])
     return float(spans[(len(spans) - 1) // 2]) / reach * (len(forward) / np.count_nonzero(steps >= 0))
+
+
+def steps_of(stamps: Floats) -> Floats:
+    """As np.diff, which takes several times as long on a short take."""
+    return stamps[1:] - stamps[:-1]
 
 
 def peak(values: Floats, percentile: int = 100) -> float:
@@ -119,7 +128,8 @@ def is_whole(values: Floats) -> bool:
 def _some(values: Floats) -> Floats:
     """Enough finite rows to judge by, from all over. An odd stride meets both of two sensors that take turns."""
     rows = values[:: len(values) // ENOUGH_ROWS | 1]
-    return rows[np.isfinite(rows).all(axis=1)]
+    finite = np.isfinite(rows)
+    return rows if finite.all() else rows[finite.all(axis=1)]
 
 
 def spread_of(values: Floats) -> float:

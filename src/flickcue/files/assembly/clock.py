@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from flickcue.core.recording import Floats
 from flickcue.files.assembly.dialects import Dialect
 from flickcue.files.columns import Column
-from flickcue.files.magnitudes import ENOUGH_ROWS, TIME_UNITS, time_unit_of, typical_step
+from flickcue.files.magnitudes import ENOUGH_ROWS, TIME_UNITS, steps_of, time_unit_of, typical_step
 from flickcue.files.refusals import FileError, quoted
 from flickcue.files.table import Table
 from flickcue.files.units import TIME_OF_DAY, Unit
@@ -34,7 +34,8 @@ def clock_of(table: Table, sensor: Column, dialect: Dialect, joining: bool, has_
     """The best clock for `sensor`. When `joining` files, time since the start of each is the last resort."""
     places = [at for at, column in enumerate(table.columns) if column.role == "time"]
     places = [at for at in places if not _is_temperature(table.columns[at], table.values[at])]
-    places.sort(key=lambda at: _rank(table, at, sensor, dialect, joining))
+    if len(places) > 1:
+        places.sort(key=lambda at: _rank(table, at, sensor, dialect, joining))
     running = [at for at in places if _runs(table.values[at])]
     clocks = [clock for at in running if (clock := _clock(table.columns[at], table.values[at], dialect))]
     if clocks:
@@ -46,14 +47,14 @@ def clock_of(table: Table, sensor: Column, dialect: Dialect, joining: bool, has_
 
 
 def runs_backwards(stamps: Floats) -> bool:
-    steps = np.diff(_known(stamps[:ENOUGH_ROWS]))
+    steps = steps_of(_known(stamps[:ENOUGH_ROWS]))
     return bool(np.count_nonzero(steps < 0) > max(3, 0.9 * np.count_nonzero(steps)))
 
 
 def restarts(clock: Clock) -> NDArray[np.intp]:
     """The rows at which the clock starts again."""
     seconds, step = _known(clock.seconds), clock.step
-    if not len(back := np.flatnonzero(seconds[1:] < seconds[:-1]) + 1):
+    if not len(back := (seconds[1:] < seconds[:-1]).nonzero()[0] + 1):
         return back
     rows = np.flatnonzero(np.isfinite(clock.seconds))
     drops = seconds[back - 1] - seconds[back]
@@ -111,7 +112,7 @@ def _varies(stamps: Floats) -> bool:
 
 
 def _runs(stamps: Floats) -> bool:
-    steps = np.diff(_known(stamps)[: 4 * ENOUGH_ROWS])
+    steps = steps_of(_known(stamps)[: 4 * ENOUGH_ROWS])
     return bool(np.count_nonzero(steps > 0) > 0.65 * np.count_nonzero(steps))
 
 
@@ -127,10 +128,10 @@ def _clock(column: Column, stamps: Floats, dialect: Dialect) -> Clock | None:
     if unit is None:
         return None
     step = typical_step(known) * unit.factor
-    periods = [*WRAP_SECONDS, *(WRAP_STAMPS if unit == TIME_OF_DAY else np.multiply(WRAP_TICKS, unit.factor))]
     seconds = stamps / round(1 / unit.factor) if unit.factor < 1 else stamps * unit.factor  # 30 ms is 0.03 exactly
-    steps = np.diff(seconds)
+    steps = steps_of(seconds)
     if not 0 <= steps.min() <= steps.max() <= JUMP_SECONDS:
+        periods = [*WRAP_SECONDS, *(WRAP_STAMPS if unit == TIME_OF_DAY else np.multiply(WRAP_TICKS, unit.factor))]
         seconds[np.isfinite(seconds)] = _mended(_known(seconds), step, periods)
     return Clock(column, unit, seconds, step)
 

@@ -67,20 +67,16 @@ _STATED_RATE = re.compile(r"(?:sampl\w*|update|output|data)[ _]?(?:rate|freq\w*)
 
 
 def dialect_of(table: Table) -> Dialect:
-    return _dialect(",".join(table.names).lower(), table.preamble.lower(), table.subject.lower())
+    candidates = _candidates(",".join(table.names).lower(), table.preamble.lower())
+    return next(known for known in candidates if re.search(known.subject, table.subject.lower()))
 
 
 @lru_cache(maxsize=64)
-def _dialect(header: str, preamble: str, subject: str) -> Dialect:
-    matches = (
-        known
-        for known in DIALECTS
-        if re.search(known.header, header) and re.search(known.preamble, preamble) and re.search(known.subject, subject)
-    )
-    dialect = next(matches, Dialect())
-    if _FROM_APPLE.search(preamble) and not _ALREADY_TURNED.search(preamble):
-        return dialect._replace(reversed=True)
-    return dialect
+def _candidates(header: str, preamble: str) -> list[Dialect]:
+    """The last is no dialect at all, and suits any subject."""
+    fitting = [known for known in DIALECTS if re.search(known.header, header) and re.search(known.preamble, preamble)]
+    from_apple = bool(_FROM_APPLE.search(preamble)) and not _ALREADY_TURNED.search(preamble)
+    return [known._replace(reversed=known.reversed or from_apple) for known in (*fitting, Dialect())]
 
 
 def stated_rate(table: Table) -> float | None:

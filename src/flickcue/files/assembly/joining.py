@@ -116,7 +116,7 @@ class _Assembly:
 
     def _shares_rows(self, signal: Signal) -> bool:
         """Whether each row that has acceleration has this signal too, and no other row."""
-        return signal.table is self.table and np.array_equal(signal.present, self.sensors.accel.present)
+        return signal.table is self.table and signal.present.tobytes() == self.sensors.accel.present.tobytes()
 
     def _used(self) -> dict[str, Used]:
         used = {"time": Used(self.table.origin, (self.clock.column.name,), self.clock.unit.name)} if self.clock else {}
@@ -209,7 +209,8 @@ class _Assembly:
             notes.append("This acceleration has no gravity in it.")
         if clock and not clock.column.unit:
             notes.append(f"Time has no unit in the file, and was taken as {clock.unit.name}.")
-        rate = first.rows(slice(ENOUGH_ROWS)).rate
+        times = first.times[:ENOUGH_ROWS]
+        rate = (len(times) - 1) / ((times[-1] - times[0]) or np.inf)
         if clock and self.options.rate and abs(rate / self.options.rate - 1) > 0.1:
             notes.append(f"The file has a clock, which was used instead of the given {self.options.rate:g} Hz.")
         if first.rate_assumed:

@@ -37,7 +37,9 @@ def changes(cells: Cells) -> NDArray[np.intp]:
 
 def tag_columns(table: Table, role: str) -> list[Cells]:
     """The columns with this role. One that merely numbers the rows is none."""
-    decoys = dialect_of(table).decoys if any(column.role == role for column in table.columns) else ""
+    if role not in [column.role for column in table.columns]:
+        return []
+    decoys = dialect_of(table).decoys
     return [
         cells
         for column, cells in zip(table.columns, table.values, strict=True)
@@ -49,8 +51,9 @@ def tag_columns(table: Table, role: str) -> list[Cells]:
 
 def labels_of(table: Table) -> Cells | None:
     """Each row's label, from the best label column: names before numbers, and `label` before `activity`."""
-    unset = dialect_of(table).no_label
-    columns = [np.where(cells == unset, "", cells) if unset else cells for cells in tag_columns(table, "label")]
+    columns = tag_columns(table, "label")
+    if columns and (unset := dialect_of(table).no_label):
+        columns = [np.where(cells == unset, "", cells) for cells in columns]
     named = [(cells, names) for cells in columns if (names := set(cells[np.append(0, changes(cells))]) - {""})]
     if not named:
         return None

@@ -7,16 +7,18 @@ from typing import IO
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.files.refusals import FileError
 
-BLOCK_BYTES = MAX_MESSAGE_BYTES
+BLOCK_BYTES = (256 * 1024, MAX_MESSAGE_BYTES)  # the least and the most
+BLOCKS = 8  # enough to share among threads
 
 _LINE_END = re.compile(rb"[\r\n]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
-def blocks_of(start: bytes, file: IO[bytes], origin: str) -> Iterator[bytes]:
-    """`start`, which was read from `file`, and the rest of it."""
-    rest, more = b"", start + file.read(BLOCK_BYTES - len(start))
-    while following := file.read(BLOCK_BYTES):
+def blocks_of(start: bytes, file: IO[bytes], origin: str, size: int) -> Iterator[bytes]:
+    """`start`, which was read from `file`, and the rest of it: about `size` bytes in all."""
+    step = min(max(size // BLOCKS, BLOCK_BYTES[0]), BLOCK_BYTES[1])
+    rest, more = b"", start + file.read(step - len(start))
+    while following := file.read(step):
         end = more.rfind(b"\n") + 1 or more.rfind(b"\r", 0, -1) + 1  # a last \r may be half of \r\n
         _check_length(rest, more, origin)
         if end:

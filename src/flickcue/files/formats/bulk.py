@@ -40,10 +40,10 @@ def regular_columns(
         )
     except pa.ArrowException:
         return None
-    if quoted and len(table) != len(block.splitlines()):
+    if not len(table) or (quoted and len(table) != len(block.splitlines())):
         return None  # a stray quote swallowed lines
-    parts = {at: [_array(part) for part in table[str(at)].chunks] for at in wanted}
-    return {at: arrays[0] if len(arrays) == 1 else np.concatenate(arrays) for at, arrays in parts.items()}
+    (batch,) = table.combine_chunks().to_batches()
+    return dict(zip(wanted, map(_array, batch.columns), strict=False))
 
 
 def _single_spaced(block: bytes) -> bytes:
@@ -60,8 +60,6 @@ def _type(column: Column) -> Any:
 
 
 def _array(part: Any) -> Cells:
-    if not len(part):
-        return np.empty(0)
     if pa.types.is_dictionary(part.type):
         return words(part.dictionary.to_pylist())[np.frombuffer(part.indices.buffers()[1], np.int32, len(part))]
     if pa.types.is_string(part.type):

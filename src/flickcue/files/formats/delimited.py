@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -21,17 +22,25 @@ from flickcue.files.units import SECONDS, TIME_OF_DAY
 
 Found = dict[int, Cells] | None  # columns by their place in the file
 
-BULK_BYTES = 50_000  # a shorter block is read sooner than pyarrow is loaded
+BULK_BYTES = 8_000  # a shorter block is read line by line sooner than pyarrow gets going
+LOADING_BYTES = 1_000_000  # so much is read line by line in the time that pyarrow takes to load
+HALVED_BYTES = 50_000
 MOST_ROWS_RESERVED = 2_000_000
 THREADS = min(4, os.cpu_count() or 1)
 
-_DAY = re.compile(r"\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?")
+_DAY = re.compile(r"\s*(\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?)\s*")
 _MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
 
 
 class Fault(NamedTuple):
     line: int
     cause: str
+
+
+class _Demand:
+    """The bytes of all tables met so far. Many short files pay for loading pyarrow, as one long file does."""
+
+    bytes = 0
 
 
 def ends_a_take(line: str) -> bool:
@@ -51,15 +60,15 @@ def read_rows(
 
     size: about how many bytes there are in all.
     """
+    _Demand.bytes += size
     first, second = next(blocks), next(blocks, b"")
-    start = first[:BULK_BYTES]
+    start = first[:HALVED_BYTES]
     shortest = 2 * len(layout.names)
     expected_rows = int(1.05 * size / max(len(start) / (start.count(b"\n") + 1), shortest))
     reader = _Reader(layout, columns, origin, min(expected_rows, MOST_ROWS_RESERVED))
-    reader.add(first, reader.regular(first))
-    if second:
-        for block, found in _in_threads(reader.regular, chain([second], blocks)):
-            reader.add(block, found)
+    parsed = _in_threads(reader.regular, chain([first, second], blocks)) if second else [(first, reader.regular(first))]
+    for block, found in parsed:
+        reader.add(block, found)
     return reader.finish()
 
 
@@ -77,8 +86,10 @@ def _in_threads(parse: Callable[[bytes], Found], blocks: Iterator[bytes]) -> Ite
         yield from ((block, parsed.result()) for block, parsed in ahead)
 
 
-def _has_commas(rows: list[list[str]]) -> bool:
-    return any("," in cell and cells.is_number(cell) for row in rows for cell in row)
+def _has_decimal_commas(rows: list[list[str]]) -> bool:
+    sample = list(chain(*rows))
+    with_commas = (cell for cell in sample if "," in cell)
+    return "," in "".join(sample) and cells.has_decimal_commas(sample, any(map(cells.is_number, with_commas)))
 
 
 class _Reader:
@@ -90,8 +101,7 @@ class _Reader:
             if column.role and not self._is_day(at, column)
         }
         self.sensors = [at for at, column in self.wanted.items() if column.axis is not None]
-        self.decimal_comma = cells.has_decimal_commas(chain(*layout.sample), otherwise=_has_commas(layout.sample))
-        self.narrowest = self._narrowest()
+        self.decimal_comma = _has_decimal_commas(layout.sample)
         self.columns = GrowingColumns(list(self.wanted.values()), expected_rows)
         self.kept: list[Flags] = []  # per line
         self.marks: list[Flags] = []  # per line: it ends a take
@@ -101,7 +111,7 @@ class _Reader:
 
     def regular(self, block: bytes) -> Found:
         """The columns of a long block, if pyarrow finds it regular. This changes nothing, so any thread may ask."""
-        if not self._is_bulky(block):
+        if len(block) < BULK_BYTES or _Demand.bytes < LOADING_BYTES or self.layout.separator == LOOSE_COMMA:
             return None
         from flickcue.files.formats.bulk import regular_columns
 
@@ -111,7 +121,7 @@ class _Reader:
         """A block that was not found regular is halved, to keep the slow way to the lines around the blemish."""
         if found:
             self._keep(found, np.ones(len(found[self.sensors[0]]), bool))
-        elif self._is_bulky(block) and (middle := block.find(b"\n", len(block) // 2, -1) + 1):
+        elif len(block) >= HALVED_BYTES and (middle := block.find(b"\n", len(block) // 2, -1) + 1):
             for half in (block[:middle], block[middle:]):
                 self.add(half, self.regular(half))
         else:
@@ -132,25 +142,20 @@ class _Reader:
         lines += self.layout.start
         return table, lines
 
-    def _is_bulky(self, block: bytes) -> bool:
-        return len(block) >= BULK_BYTES and self.layout.separator != LOOSE_COMMA
-
     def _is_day(self, at: int, column: Column) -> bool:
         """A date without a time of day is no clock."""
-        return column.role == "time" and any(_DAY.fullmatch(row[at].strip()) for row in self._reaching(at))
+        return column.role == "time" and any(map(_DAY.fullmatch, self.layout.cells_at(at)))
 
     def _by_sample(self, at: int, column: Column) -> Column:
-        stamped = column.role == "time" and any(cells.is_time_of_day(row[at]) for row in self._reaching(at))
+        stamped = column.role == "time" and cells.is_time_of_day(" ".join(self.layout.cells_at(at)))
         return as_time_of_day(column) if stamped else column
 
-    def _reaching(self, at: int) -> Iterator[list[str]]:
-        return (row for row in self.layout.sample if at < len(row))
-
-    def _narrowest(self) -> int:
+    @cached_property
+    def narrowest(self) -> int:
         """A row with fewer cells was cut short, perhaps at its start, so that none of them can be trusted."""
         widths = sorted(map(len, self.layout.sample))
         usual = min(widths[len(widths) // 4], len(self.layout.names))
-        return next((at + 1 for at in reversed(range(usual)) if any(row[at].strip() for row in self._reaching(at))), 1)
+        return next((at + 1 for at in reversed(range(usual)) if "".join(self.layout.cells_at(at)).strip()), 1)
 
     def _read_lines(self, lines: list[str]) -> None:
         width, separator = len(self.layout.names), self.layout.separator
@@ -169,7 +174,7 @@ class _Reader:
                 self.damaged += 1
                 self.first_fault = self.first_fault or Fault(self.line + at + 1, faults[at])
             marks[at] = ends_a_take(lines[at]) or self._is_header_again(lines[at], self.line + at + 1)
-        for place in self.sensors:
+        for place in self.sensors if faults else ():
             found[place][list(faults)] = np.nan
         self._keep(found, marks)
 
@@ -201,13 +206,12 @@ class _Reader:
         if column.unit == TIME_OF_DAY:
             return cells.times_of_day(raw), []
         # Some apps write the time with a point and the rest with commas.
-        sample = (row[place] for row in self._reaching(place))
         comma = self.decimal_comma and cells.has_decimal_commas(
-            sample, otherwise=column.unit != SECONDS or "," in raw[0]
+            self.layout.cells_at(place), otherwise=column.unit != SECONDS or "," in raw[0]
         )
         values, unread = cells.numbers(raw, comma)
-        only_clock = sum(other.role == "time" for other in self.wanted.values()) == 1
-        return values, unread if column.role != "time" or only_clock else []
+        spare = column.role == "time" and sum(other.role == "time" for other in self.wanted.values()) > 1
+        return values, [] if spare else unread
 
     def _is_header_again(self, line: str, number: int) -> bool:
         if not is_header(line):

@@ -14,7 +14,7 @@ from flickcue.files.table import Table
 START_BYTES = 64 * 1024
 SPREADSHEETS = (".xls", ".xlsx", ".xlsm", ".ods", ".numbers")
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_CONTROL = bytes([*range(0x09), *range(0x0E, 0x1B)])
 _ABOVE_JSON = re.compile(r"(?:[ \t]*(?:```\w*|//.*|#.*)?\n)*")  # a comment, or the fence of a chat or a README
 
 
@@ -24,10 +24,10 @@ def load_table(entry: Entry, options: Options) -> Table:
         raise FileError(f"{origin} is a spreadsheet. Save or export it as CSV.")
     with entry.utf8() as file:
         start = decoded(first := file.read(START_BYTES))
-        blocks = blocks_of(first, file, origin)
+        blocks = blocks_of(first, file, origin, entry.size)
         if not start.strip():
             raise NoMotionError(f"{origin} is empty. Record or export it again.")
-        if len(_CONTROL.findall(sample := start[:4000])) > len(sample) / 50:  # a board's boot noise is less
+        if len(first[:4000].translate(None, _CONTROL)) < 0.98 * len(first[:4000]):  # a board's boot noise is less
             raise FileError(f"{origin} is binary, not text. Export it as CSV from the program that wrote it.")
         if is_json(_without_heading(start)):
             table = json_table(_without_heading(decoded(first + file.read())).rstrip("` \n"), origin, options)

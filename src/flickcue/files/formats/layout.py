@@ -2,8 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from statistics import median_low
 
@@ -17,7 +17,7 @@ LOOSE_COMMA = ", "  # a comma that no digit follows: WitMotion writes "-0,094, -
 SEPARATORS = ("\t", ";", ",", "|", LOOSE_COMMA, SPACES)
 SAMPLE_ROWS = 12
 
-_NUMBER_START = re.compile(r"(?<![\w^/.])(?<![a-z]-)\.?\d")
+_THREE_NUMBERS = re.compile(r"(?>.*?(?<![\w^/.])(?<![a-z]-)\.?\d){3}")
 _ASSIGNMENT = re.compile(r"[xyz](?:\s*\(.{0,9}\))?\s*[:=]\s*[+−-]?\d", re.IGNORECASE)
 _COMMENT = ("#", "//", "%")
 # Between names that have spaces of their own, as in "Time (s) Acc X (g)".
@@ -31,6 +31,10 @@ class Layout:
     start: int  # the number of lines above the rows
     header: int  # the number of lines above the header
     sample: list[list[str]]  # some rows
+
+    def cells_at(self, place: int) -> list[str]:
+        """The sample of one column."""
+        return [row[place] for row in self.sample if place < len(row)]
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -47,9 +51,7 @@ def split(line: str, separator: str) -> list[str]:
 
 def is_header(line: str) -> bool:
     """Whether `line` names an x, a y and a z, and gives them no values."""
-    if "z" not in line.lower() or _ASSIGNMENT.search(line):
-        return False
-    return any(_names_axes(names) for _, names in _readings(line))
+    return "z" in line.lower() and not _ASSIGNMENT.search(line) and bool(_readings(line))
 
 
 def named_layout(lines: list[str], origin: str) -> Layout | None:
@@ -94,7 +96,7 @@ def rows_above(lines: list[str], layout: Layout) -> int:
 
 
 def _is_row(line: str) -> bool:
-    return len(_NUMBER_START.findall(line)) >= 3 and not line.lstrip().startswith(_COMMENT)
+    return _THREE_NUMBERS.match(line) is not None and not line.lstrip().startswith(_COMMENT)
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -111,25 +113,21 @@ def _filled(row: list[str]) -> list[str]:
     return row[:end]
 
 
-def _readings(header: str) -> Iterator[tuple[str, list[str]]]:
-    """Each way to divide a header into names, with its separator."""
+@lru_cache(maxsize=16)  # a collection's files share their header
+def _readings(header: str) -> list[tuple[str, list[str]]]:
+    """Each way to divide a header into names that have an x, a y and a z, with its separator."""
     header = header.lstrip("#%/ ")
-    for separator in SEPARATORS:
-        if separator != LOOSE_COMMA and (separator in header or separator == SPACES):
-            yield separator, [name.strip() for name in _filled(split(header, separator))]
-    for gap in _NAME_GAPS:
-        yield SPACES, re.split(gap, header.strip())
-
-
-def _names_axes(names: list[str]) -> bool:
-    return has_axes(names) and sum(map(cells.is_number, names)) < 3
+    marks = [mark for mark in SEPARATORS if mark != LOOSE_COMMA and (mark in header or mark == SPACES)]
+    ways = [(mark, [name.strip() for name in _filled(split(header, mark))]) for mark in marks]
+    ways += [(SPACES, re.split(gap, header.strip())) for gap in _NAME_GAPS]
+    return [(mark, names) for mark, names in ways if has_axes(names) and sum(map(cells.is_number, names)) < 3]
 
 
 def _fitted(lines: list[str], header: int, sample: list[str]) -> Layout | None:
     """Rows are tried with the header's own separator first. With any other, the number of cells must match exactly."""
     for own in (True, False):
         for mark, names in _readings(lines[header]):
-            if not _names_axes(names) or (mark == SPACES and names[0].endswith(",")):
+            if mark == SPACES and names[0].endswith(","):
                 continue
             for separator in [mark] if own else SEPARATORS:
                 rows = [split(row, separator) for row in sample]
@@ -152,15 +150,17 @@ def _with_neighbours(lines: list[str], header: int, separator: str, names: list[
         group, above = "", split(lines[header - 1], separator) + [""] * len(names)
         names = [f"{(group := cell.strip() or group)} {name}".strip() for cell, name in zip(above, names, strict=False)]
     for at in range(start, min(start + 2, len(lines))):
+        if _is_row(lines[at]):
+            break
         below = [cell.strip(" ()[]") for cell in split(lines[at], separator)] + [""] * len(names)
-        if not _is_row(lines[at]) and sum(unit_named(cell[:40]) is not None for cell in below) >= 3:
+        if sum(unit_named(cell[:40]) is not None for cell in below) >= 3:
             names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, below, strict=False)]
             start = at + 1
-    return Layout(separator, names, start, header, rows)
+    return Layout(separator, list(names), start, header, rows)
 
 
 def _misfit(lines: list[str], header: int, first: int, origin: str) -> FileError:
-    separator, names = next((mark, names) for mark, names in _readings(lines[header]) if _names_axes(names))
+    separator, names = _readings(lines[header])[0]
     width = len(_filled(split(lines[first], separator)))
     advice = "Make them agree, or say what each cell of a row holds with --columns."
     if separator == "," and width > len(names) and "." not in lines[first]:

@@ -14,7 +14,7 @@ Series = tuple[str, list[list[str]]]  # a label, and the cells of each dimension
 
 
 def is_grt(start: str) -> bool:
-    return start.lstrip().upper().startswith("GRT_")
+    return start.lstrip()[:4].upper() == "GRT_"
 
 
 def is_ts(start: str) -> bool:
