@@ -61,6 +61,11 @@ class Scanner:
         self.tick, start, end, score = _advance(*stream, self.tick, until, columns, ends, softness, limit, *state)
         return Proposal(start, end, score) if score < FAR else None
 
+    def next_proposal(self) -> int:
+        """The earliest tick at which `advance` can propose anything."""
+        waited = self._watch[WAITED].max(initial=-1, where=self._watch[BEST] < FAR)
+        return self.tick + STRIDE * (HOLD - int(waited))
+
     def unripe(self) -> list[Proposal]:
         """What would be proposed if the stream stood still from here."""
         _, best, length, waited = self._watch

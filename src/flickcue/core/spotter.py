@@ -80,6 +80,13 @@ class Spotter:
         self._restart()
         return found
 
+    def due(self) -> float:
+        """No row before this time can settle anything, so a live caller may save them up and push them together."""
+        if self._kind is None or not self._history.count:
+            return -np.inf
+        waiting = self._arbiter.held or self._arbiter.misses
+        return self._history.time_of(self._scanner.tick + STRIDE if waiting else self._scanner.next_proposal())
+
     def near_misses(self) -> list[NearMiss]:
         """Those since the last call, if the spotter was made with explain=True."""
         misses = list(self._misses)
