@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flickcue.core.compiled import kernel
+from flickcue.core.deferred import deferred_kernel
 from flickcue.core.recording import JUMP, Floats, Recording
 
 # Below these, a sensor is lying still or is held still.
@@ -77,7 +77,7 @@ def _carried_on(times: Floats) -> Floats:
     return np.cumsum([np.median(times[:3]), *steps], dtype=np.float64)
 
 
-@kernel
+@deferred_kernel
 def _is_clean(times: Floats, accel: Floats, gyro: Floats) -> bool:
     faults, turns = 0, len(gyro) == 0
     for value in accel.ravel():
@@ -90,7 +90,7 @@ def _is_clean(times: Floats, accel: Floats, gyro: Floats) -> bool:
     return faults == 0 and turns
 
 
-@kernel
+@deferred_kernel
 def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: float) -> tuple[float, ...]:
     """The fields of Measures, over the rows that span `start` to `end`."""
     first = max(int(np.searchsorted(times, start, side="right")) - 1, 0)
@@ -110,7 +110,7 @@ def measured(times: Floats, accel: Floats, gyro: Floats, start: float, end: floa
     return about_mean, np.sqrt(turning / rows), x, y, z, push, change / rows
 
 
-@kernel
+@deferred_kernel
 def spread(values: Floats, reach: int) -> float:
     """The RMS of the liveliest `reach` rows, leaving out slow drift and counting a sensor's hiss at a fifth.
 
