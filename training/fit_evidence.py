@@ -21,8 +21,7 @@ from flickcue import Recognizer, Recording, Spotter
 from flickcue.core.arbiter import LONGER_BONUS
 from flickcue.core.evidence import COMPLAINTS, Cues
 from flickcue.core.history import TICK
-from flickcue.core.judge import Candidate
-from flickcue.core.repertoire import Example
+from flickcue.core.judge import SHARED_EDGE, Candidate
 from flickcue.core.scanner import Proposal
 from flickcue.files import Collection, Item
 from flickcue.simulate import DVD_COMMANDS, Event, Person
@@ -73,8 +72,7 @@ def presses(gestures: Collection, everyday: dict[str, list[Recording]]) -> Itera
             ]
             for kind, group in (("right", lesson.tests), ("untaught", lesson.untaught), ("everyday", ordinary)):
                 for take in group:
-                    example = Example.of(take)
-                    ranking, cues, _ = model.verdict(example, example.sensors)
+                    ranking, cues, _ = model.verdict(take)[0]
                     outcome = "wrong" if kind == "right" and model.names_[ranking.gesture] != take.label else kind
                     yield [Look(outcome, BUTTON_COSTS[outcome] / len(group) / 5, cues)]
 
@@ -118,7 +116,7 @@ def contenders(looks: list[Look], weights: np.ndarray) -> list[Look]:
     )
     right = np.array([look.kind == "right" for look in looks])
     common = np.minimum.outer(ends, ends) - np.maximum.outer(starts, starts)
-    beaten = (common > 0.25 * np.minimum.outer(ends - starts, ends - starts)) & (worth > worth[:, None])
+    beaten = (common > SHARED_EDGE * np.minimum.outer(ends - starts, ends - starts)) & (worth > worth[:, None])
     beaten &= right | ~right[:, None]
     soon = right[:, None] | (ends - ends[:, None] < 0.2 / TICK)
     shares = np.where(beaten.any(axis=1), EARLY_SHARE * ~(beaten & soon).any(axis=1), 1)

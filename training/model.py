@@ -83,7 +83,7 @@ class Warp(torch.autograd.Function):
 
     @staticmethod
     def forward(context, queries: torch.Tensor, takes: torch.Tensor) -> torch.Tensor:
-        lanes = side_by_side(takes.flatten(0, 1).transpose(1, 2).numpy())
+        lanes = side_by_side(takes.flatten(0, 1).transpose(1, 2).contiguous().numpy())
         columns = queries.transpose(2, 3).contiguous().numpy()
         paths = np.full((*queries.shape[:2], LANES, 2 * STEPS, 3), -1, np.float32)
         distances = np.empty(paths.shape[:3], np.float32)

@@ -9,18 +9,20 @@ from model import Network, Warp
 from torch import nn
 from worlds import EVERYDAY, GESTURES, TAKES, World
 
-from flickcue.core.description import Movement
 from flickcue.core.network import WEIGHTS_FILE
-from flickcue.core.samples import samples_of
+from flickcue.core.repertoire import Example
+from flickcue.core.sensors import Sensors
 
 BATCH = 8
+CUT_SHARE, TIMED_SHARE = 0.7, 0.9  # of the lessons; the others are framed as in a stream, and have no clock
 
 
 def lessons(count: int, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Frames of `count` invented gesture sets: vectors and scalars, each (lessons, recordings, ...)."""
     rng, vectors, scalars = np.random.default_rng(seed), [], []
     for _ in range(count):
-        framed = [Movement.in_take(samples_of(take), timed=True)[-2:] for take in World(rng).lesson()]
+        cut, sensors = rng.random() < CUT_SHARE, Sensors(gyro=True, gravity=None, timed=rng.random() < TIMED_SHARE)
+        framed = [Example.of(take).movement(sensors, cut)[-2:] for take in World(rng).lesson()]
         for pile, parts in zip((vectors, scalars), zip(*framed, strict=True), strict=True):
             pile.append(torch.from_numpy(np.array(parts)))
     return torch.stack(vectors), torch.stack(scalars)
@@ -90,7 +92,7 @@ def trained(vectors: torch.Tensor, scalars: torch.Tensor, steps: int, seed: int,
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", type=int, default=6000)
-    parser.add_argument("--steps", type=int, default=12000)
+    parser.add_argument("--steps", type=int, default=8000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS_FILE)
     args = parser.parse_args()

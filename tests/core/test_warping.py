@@ -22,6 +22,6 @@ def test_every_lane_gives_the_textbook_distance(seed, count, dims, size):
     frames, band = size
     query, *takes = np.random.default_rng(seed).normal(size=(count + 1, dims, frames)).cumsum(axis=2).astype("f") / 4
     found = np.zeros(count, np.float32)
-    add_distances(query, side_by_side(takes), 1.0, found)
+    add_distances(query, side_by_side(np.array(takes)), 1.0, found)
     for take in {0, count // 2, count - 1}:
         np.testing.assert_allclose(found[take], np.log(textbook(query, takes[take], band)), atol=2e-3)

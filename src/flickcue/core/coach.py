@@ -8,7 +8,7 @@ import numpy as np
 
 from flickcue.core.evidence import TYPICAL_SPREAD
 from flickcue.core.recognizer import Recognizer
-from flickcue.core.signals import Singles
+from flickcue.core.recording import Singles
 
 Kind = Literal["odd take", "confusable", "like everyday", "more takes", "good"]  # the most urgent first
 

@@ -5,8 +5,9 @@ from typing import NamedTuple, Self
 
 from flickcue.core import network, signals
 from flickcue.core.compiled import kernel
+from flickcue.core.grid import gridded, moving_part
+from flickcue.core.recording import Singles
 from flickcue.core.samples import Measures, Samples, measured
-from flickcue.core.signals import Singles
 
 # How much is kept on either side of the moving part.
 CUT_CONTEXT = 0.7  # of its duration: slow wind-ups and returns tell gestures apart
@@ -28,20 +29,21 @@ class Movement(NamedTuple):
     samples: Samples
     start: float
     end: float
-    timed: bool  # false where the clock was only assumed
+    timed: bool  # false where its clock, or that of what it is compared with, was only assumed
     vectors: Singles
     scalars: Singles
 
     @classmethod
     def in_take(cls, samples: Samples, timed: bool) -> Self:
-        start, end = signals.moving_part(*samples)
+        start, end = moving_part(*samples)
         margin, times = CUT_CONTEXT * (end - start), samples.times
-        frames = signals.frames(*samples, max(start - margin, times[0]), min(end + margin, times[-1]))
-        return cls(samples, start, end, timed, *frames)
+        grid = gridded(*samples, max(start - margin, times[0]), min(end + margin, times[-1]), timed)
+        return cls(samples, start, end, timed, *signals.frames(grid))
 
     @classmethod
     def in_stream(cls, samples: Samples, start: float, end: float, timed: bool) -> Self:
-        return cls(samples, start, end, timed, *signals.frames(*samples, start - STREAM_CONTEXT, end + STREAM_CONTEXT))
+        grid = gridded(*samples, start - STREAM_CONTEXT, end + STREAM_CONTEXT, timed)
+        return cls(samples, start, end, timed, *signals.frames(grid))
 
     def described(self, gravity: bool) -> Description:
         views, imitated, imitating = network.views(self.vectors, self.scalars, gravity, *network.weights())

@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from flickcue.core import evidence
 from flickcue.core.description import STREAM_CONTEXT, Description, Movement
-from flickcue.core.evidence import Verdict
+from flickcue.core.evidence import Surroundings, Verdict
+from flickcue.core.grid import moving_part
 from flickcue.core.history import TICK, History
-from flickcue.core.repertoire import Example, Repertoire
-from flickcue.core.samples import STILL_ACCEL, STILL_GYRO, Measures, measured
+from flickcue.core.repertoire import Repertoire
+from flickcue.core.samples import STILL_ACCEL, STILL_GYRO, Measures, Samples, measured
 from flickcue.core.scanner import Proposal
 from flickcue.core.sensors import Sensors, shared, shows_gravity
-from flickcue.core.signals import moving_part
 
 BEFORE = 2.0  # seconds that show how busy the scene is
 LEAST_BEFORE = 0.6
 SLACK = 3  # ticks
+SHARED_EDGE = 0.25  # of the shorter of two gestures
 HOPELESS = (0.27, 0.68)  # distances at a glance, without a gyroscope and with one
 
 
@@ -28,7 +29,7 @@ class Candidate(NamedTuple):
     given: Sensors
     movement: Description
     explained: float  # seconds: a stretch earns nothing by being longer than the take that it matches
-    take: Example  # the user's own that it is nearest to, turned or not
+    take: int  # the user's own that it is nearest to, turned or not
 
     @property
     def gesture(self) -> int:
@@ -37,44 +38,56 @@ class Candidate(NamedTuple):
     def overlaps(self, other: "Candidate") -> bool:
         """Whether both claim the same movement. Gestures made back to back may share their edges."""
         common = min(self.end, other.end) - max(self.start, other.start)
-        return common > 0.25 * min(self.end - self.start, other.end - other.start)
+        return common > SHARED_EDGE * min(self.end - self.start, other.end - other.start)
+
+
+class Scene(NamedTuple):
+    """A proposed stretch, with the seconds before it and the moment after. Times count from tick `first`."""
+
+    first: int
+    samples: Samples
+    sensors: Sensors
+    start: float
+    end: float
+
+    @classmethod
+    def around(cls, proposal: Proposal, history: History, now: int, timed: bool) -> Self:
+        """Uses no tick from `now` on, so it does not matter how much of the stream has arrived."""
+        first = max(proposal.start - round(BEFORE / TICK), 0)
+        samples = history.window(first, now)
+        whole = Measures(*measured(*samples, 0.0, math.inf))
+        sensors = Sensors(whole.gyro > 0, shows_gravity(whole), timed)  # a gyroscope that reads nothing at all is none
+        # Cut by the rule that cut the takes, so that durations and sizes can be compared.
+        early, late = max(proposal.start - SLACK, 0), min(proposal.end + SLACK, now)
+        start, end = moving_part(*history.window(early, late))
+        shift = (early - first) * TICK
+        return cls(first, samples if sensors.gyro else samples.without_gyro(), sensors, start + shift, end + shift)
+
+    def surroundings(self, score: float, last_end: int) -> Surroundings:
+        since = max(last_end - self.first, 0) * TICK  # the gesture before this one is no part of the scene
+        before = measured(*self.samples, since if self.start - since > LEAST_BEFORE else 0.0, self.start)
+        after = measured(*self.samples, self.end + TICK, self.end + STREAM_CONTEXT)
+        return Surroundings(score, Measures(*before), Measures(*after))
 
 
 def judged(
-    proposal: Proposal,
-    history: History,
-    last_end: int,
-    now: int,
-    repertoire: Repertoire,
-    leniency: Sequence[float],
-    timed: bool,
+    scene: Scene, score: float, last_end: int, repertoire: Repertoire, leniency: Sequence[float]
 ) -> Candidate | None:
-    """None if it is hopeless. Uses no tick from `now` on, so it does not matter how much of the stream has arrived."""
-    first = max(proposal.start - round(BEFORE / TICK), 0)
-    samples = history.window(first, now)
-    whole = Measures(*measured(*samples, 0.0, math.inf))
-    given = Sensors(whole.gyro > 0, shows_gravity(whole))  # a gyroscope that reads nothing at all is none
-    samples, gyro = samples if given.gyro else samples.without_gyro(), given.gyro
-    # Cut by the rule that cut the takes, so that durations and sizes can be compared.
-    early, late = max(proposal.start - SLACK, 0), min(proposal.end + SLACK, now)
-    start, end = (moment + (early - first) * TICK for moment in moving_part(*history.window(early, late)))
-    movement = Movement.in_stream(samples, start, end, timed)
-    if repertoire.gallery(Sensors(gyro, True), cut=False).at_a_glance(movement).distance > HOPELESS[gyro]:
-        return None
-    since = max(last_end - first, 0) * TICK  # the gesture before this one is no part of the scene
-    spans = (since if start - since > LEAST_BEFORE else 0.0, start), (end + TICK, end + STREAM_CONTEXT)
-    around = evidence.Surroundings(proposal.score, *(Measures(*measured(*samples, *span)) for span in spans))
+    """None if it is hopeless. `score` is the scanner's; the latest gesture ended at tick `last_end`."""
+    first, samples, given, start, end = scene
     gallery = repertoire.gallery(shared(repertoire.sensors, given), cut=False)
-    query = gallery.describe(movement)
+    movement = Movement.in_stream(samples, start, end, gallery.sensors.timed)
+    rough = gallery.at_a_glance(movement)
+    if rough.distance > HOPELESS[given.gyro]:
+        return None
+    query, ranking = gallery.closely(movement, rough)
     if query.measures.accel < STILL_ACCEL and query.measures.gyro < STILL_GYRO:
         return None
-    ranking = gallery.rank(query)
-    cues = evidence.cues(query, gallery, ranking, around)
+    cues = evidence.cues(query, gallery, ranking, scene.surroundings(score, last_end))
     verdict = evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture])
     ticks = first + round(start / TICK), first + round(end / TICK)
-    explained = min(end - start, gallery.takes[ranking.take].seconds if timed else math.inf)  # NaN is never less
-    take = repertoire.takes[ranking.take % len(repertoire.takes)]
-    return Candidate(*ticks, proposal.score, verdict, given, query, explained, take)
+    explained = min(end - start, gallery.takes[ranking.take].seconds)  # NaN, for an assumed clock, is never less
+    return Candidate(*ticks, score, verdict, given, query, explained, ranking.take % len(repertoire.takes))
 
 
 def ongoing(held: Candidate, history: History, now: int) -> float:

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.signals import ACCEL, FRAMES, GYRO, UP, VECTORS, Singles
+from flickcue.core.recording import Singles
+from flickcue.core.signals import ACCEL, FRAMES, GYRO, UP, VECTORS
 
 WEIGHTS_FILE = Path(__file__).with_name("network.npz")
 STEPS = FRAMES // 2
@@ -19,9 +20,9 @@ OUT_VECTORS, OUT_SCALARS = 6, 6
 CELLS = CHANNELS * STEPS  # arrays are flat, channel after channel, so that each loop is long enough to vectorise
 
 # How strongly the plain views show acceleration, velocity and jerk; and rotation and angle.
-ACCEL_VIEW = np.repeat(np.array([1.0, 0.5, 0.6], np.float32), FRAMES)
-GYRO_VIEW = np.repeat(np.array([1.0, 0.3], np.float32), FRAMES)
-GLANCE = np.concatenate([ACCEL_VIEW, GYRO_VIEW])[::2].copy()
+ACCEL_VIEW = np.repeat(np.array([0.85, 0.42, 0.5], np.float32), FRAMES)
+GYRO_VIEW = np.repeat(np.array([1.2, 0.36], np.float32), FRAMES)
+GLANCE = np.repeat(np.array([1.0, 0.5, 0.6, 1.0, 0.3], np.float32), STEPS)
 MEAN = np.full((STEPS, STEPS), 1 / STEPS, np.float32)
 STEP_OF = np.tile(np.arange(STEPS, dtype=np.int32), CHANNELS)
 ZERO, HALF, ONE = np.float32(0), np.float32(0.5), np.float32(1)
@@ -45,11 +46,13 @@ def _squeeze(vectors: Singles, lengths: Singles) -> None:
 
 
 @kernel
-def _plain(squeezed: Singles, first: int, strengths: Singles) -> Singles:
+def _plain(vectors: Singles, first: int, strengths: Singles, softness: float) -> Singles:
+    """Some of the (3, n) vectors. Those longer than `softness` count mostly by their direction."""
     view, start = np.empty((3, len(strengths)), np.float32), np.uint64(first * FRAMES)
-    for axis in range(3):
-        for at in range(np.uint64(len(strengths))):
-            view[axis, at] = strengths[at] * squeezed[axis, start + at]
+    for at in range(np.uint64(len(strengths))):
+        x, y, z = vectors[0, start + at], vectors[1, start + at], vectors[2, start + at]
+        scale = strengths[at] / np.sqrt(x * x + y * y + z * z + np.float32(softness * softness))
+        view[0, at], view[1, at], view[2, at] = scale * x, scale * y, scale * z
     return view.reshape(-1, FRAMES)
 
 
@@ -153,5 +156,6 @@ def views(
     scale = np.float32(1 / np.sqrt(np.dot(flat, flat) / STEPS + 1e-4))
     for at in range(len(flat)):
         flat[at] *= scale
-    plain = _plain(squeezed, ACCEL, ACCEL_VIEW), _plain(squeezed, GYRO, GYRO_VIEW)
+    given = frame_vectors.reshape(3, -1)
+    plain = _plain(given, ACCEL, ACCEL_VIEW, 0.25), _plain(given, GYRO, GYRO_VIEW, 0.8)
     return (*plain, learnt), float(found[0, 0]), float(found[1, 0])

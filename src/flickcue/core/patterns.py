@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from flickcue.core.grid import moving_part
 from flickcue.core.history import TICK, ticks_of
 from flickcue.core.recording import Floats
 from flickcue.core.repertoire import Repertoire
 from flickcue.core.samples import Samples
 from flickcue.core.scanner import STRETCH, STRIDE, Patterns, features_of
-from flickcue.core.signals import moving_part
 
 LEAST_STEPS = 6
 UNTIMED_SECONDS = (0.5, 1.2, 2.8)  # where a clock was only assumed, the take is tried at these durations

@@ -66,27 +66,28 @@ class Recognizer(GestureClassifier):
 
     def predict(self, takes: Iterable[Recording]) -> NDArray[Any]:
         self.require_taught()
-        return self.classes_[[self._nearest(Example.of(take)) for take in recordings(takes)]]
+        return self.classes_[
+            [self._nearest(Example.of(take).zeroed(self.repertoire_.offset)) for take in recordings(takes)]
+        ]
 
     def recognize(self, take: Recording) -> Match:
         self.require_taught()
         if problem := fault(*recordings([take])):
             return Match(None, 0.0, problem)
-        example = Example.of(take)
-        given = example.sensors
-        verdict = self.verdict(example, given)
+        verdict, given = self.verdict(take)
         nearest, taken = self.names_[verdict.ranking.gesture], verdict.odds > 0
         reason = f"matches {nearest}" if taken else evidence.reason(verdict, evidence.BUTTON, self.names_)
         reason = "; ".join([reason, *differences(self.repertoire_.sensors, given)])
         return Match(nearest if taken else None, verdict.confidence, reason, nearest)
 
-    def verdict(self, example: Example, given: Sensors) -> evidence.Verdict:
-        """The numbers behind `recognize`."""
+    def verdict(self, take: Recording) -> tuple[evidence.Verdict, Sensors]:
+        """The numbers behind `recognize`, and the kind of sensor that `take` is from."""
+        example = Example.of(take).zeroed(self.repertoire_.offset)
+        given = example.sensors
         gallery = self.repertoire_.gallery(shared(self.repertoire_.sensors, given))
-        query = gallery.describe(example.movement(gallery.sensors.gyro))
-        ranking = gallery.rank(query)
+        query, ranking = gallery.closely(example.movement(gallery.sensors))
         cues = evidence.cues(query, gallery, ranking)
-        return evidence.verdict(ranking, cues, evidence.BUTTON, self.leniency_[ranking.gesture])
+        return evidence.verdict(ranking, cues, evidence.BUTTON, self.leniency_[ranking.gesture]), given
 
     def spotter(self, *, adapt: bool = False, explain: bool = False) -> Spotter:
         """A new spotter for one stream. `adapt` follows a drifting grip; `explain` keeps near misses."""
@@ -113,13 +114,13 @@ class Recognizer(GestureClassifier):
     def _nearest(self, example: Example) -> int:
         if len(example.samples.times) < 2:
             return 0  # with nothing to compare, all are equally far
-        gyro = self.repertoire_.sensors.gyro and len(example.samples.gyro) > 0
-        movement = example.movement(gyro)
-        rough = self.repertoire_.gallery(Sensors(gyro, True)).at_a_glance(movement)
+        sensors = shared(self.repertoire_.sensors, Sensors(len(example.samples.gyro) > 0, None, example.timed))
+        movement = example.movement(sensors)
+        rough = self.repertoire_.gallery(sensors).at_a_glance(movement)
         if rough.margin > OBVIOUS:
             return rough.gesture
         gallery = self.repertoire_.gallery(shared(self.repertoire_.sensors, example.sensors))
-        return gallery.rank(gallery.describe(movement)).gesture
+        return gallery.closely(movement, rough)[1].gesture
 
     def _leniency(self, names: list[str]) -> list[float]:
         own = dict(self.gesture_sensitivity or {})

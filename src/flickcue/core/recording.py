@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from flickcue.core.errors import RecordingError
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Indices = NDArray[np.intp]
 
 GRAVITY = 9.80665  # m/s²
 ASSUMED_RATE_HZ = 100.0
@@ -84,7 +86,7 @@ class Recording:
         """Samples a second, on average; 0 when there is too little to tell."""
         return self.stated_rate or ((len(self) - 1) / duration if (duration := self.duration) else 0.0)
 
-    def rows(self, chosen: slice | NDArray[np.bool_] | NDArray[np.intp]) -> Self:
+    def rows(self, chosen: slice | NDArray[np.bool_] | Indices) -> Self:
         """The chosen rows, on the same clock."""
         part = copy(self)
         part.accel, part.times = np.ascontiguousarray(self.accel[chosen]), np.ascontiguousarray(self.times[chosen])

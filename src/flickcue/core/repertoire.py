@@ -1,5 +1,6 @@
 """Everything that was taught, in whichever form the input at hand needs."""
 
+import math
 from collections.abc import Sequence
 from statistics import median_low
 from typing import NamedTuple, Self
@@ -8,10 +9,10 @@ import numpy as np
 
 from flickcue.core.description import Movement
 from flickcue.core.gallery import NO_GESTURE, Gallery
+from flickcue.core.grid import moving_part
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import Measures, Samples, measured, samples_of
-from flickcue.core.sensors import Sensors, shared, shows_gravity
-from flickcue.core.signals import moving_part
+from flickcue.core.sensors import Sensors, gyro_offset, shared, shows_gravity
 
 ALIKE = -0.3  # a distance below which two movements pass for the same
 ONE_WAY = 0.8  # distance covered over path length
@@ -28,20 +29,22 @@ class Example(NamedTuple):
 
     @property
     def sensors(self) -> Sensors:
-        times = self.samples.times
-        return Sensors(
-            len(self.samples.gyro) > 0, shows_gravity(Measures(*measured(*self.samples, times[0], times[-1])))
-        )
+        whole = Measures(*measured(*self.samples, -math.inf, math.inf))
+        return Sensors(len(self.samples.gyro) > 0, shows_gravity(whole), self.timed)
 
     def seen_by(self, gyro: bool) -> Samples:
         return self.samples if gyro else self.samples.without_gyro()
 
-    def movement(self, gyro: bool, cut: bool = True) -> Movement:
+    def movement(self, sensors: Sensors, cut: bool = True) -> Movement:
         """As a button would cut it, or as a stream would show it."""
-        samples = self.seen_by(gyro)
+        samples = self.seen_by(sensors.gyro)
         if cut:
-            return Movement.in_take(samples, self.timed)
-        return Movement.in_stream(samples, *moving_part(*samples), self.timed)
+            return Movement.in_take(samples, sensors.timed)
+        return Movement.in_stream(samples, *moving_part(*samples), sensors.timed)
+
+    def zeroed(self, offset: Floats | None) -> Self:
+        times, accel, gyro = self.samples
+        return self if offset is None else self._replace(samples=Samples(times, accel, gyro - offset))
 
     def turned(self, rotation: Floats) -> Self:
         times, accel, gyro = self.samples
@@ -66,30 +69,38 @@ class Repertoire:
     """With a `rotation`, every example is there twice: as it was made, and turned."""
 
     def __init__(self, takes: Sequence[Example], nothing: Sequence[Example], rotation: Floats | None = None) -> None:
-        self.takes, self.nothing = takes, nothing
+        self._given = takes, nothing
+        self.offset = gyro_offset([take.samples for take in takes])
+        self.takes, nothing = ([example.zeroed(self.offset) for example in examples] for examples in self._given)
         self.forms, self._nothing_forms = (
             [*examples, *(() if rotation is None else (one.turned(rotation) for one in examples))]
-            for examples in (takes, nothing)
+            for examples in (self.takes, nothing)
         )
         kinds = [take.sensors for take in takes]
         plain = [kind.gravity for kind in kinds if kind.gravity is not None]
-        self.sensors = Sensors(all(kind.gyro for kind in kinds), median_low(plain) if plain else None)
+        gravity = median_low(plain) if plain else None
+        self.sensors = Sensors(all(kind.gyro for kind in kinds), gravity, all(kind.timed for kind in kinds))
         self._galleries: dict[tuple[Sensors, bool], Gallery] = {}
+        self._ways_back: dict[int, int] = {}
+
+    def turned(self, rotation: Floats) -> "Repertoire":
+        return Repertoire(*self._given, rotation)
 
     def gallery(self, sensors: Sensors | None = None, cut: bool = True) -> Gallery:
         """The takes, in their order, as `sensors` would have seen them: cut by a button, or in a stream."""
         sensors = sensors or shared(self.sensors, self.sensors)
         if (sensors, cut) not in self._galleries:
             examples = self.forms + [one for one in self._nothing_forms if one.sensors.gyro >= sensors.gyro]
-            movements = [example.movement(sensors.gyro, cut) for example in examples]
+            movements = [example.movement(sensors, cut) for example in examples]
             gestures = [example.gesture for example in examples]
             self._galleries[sensors, cut] = Gallery(movements, gestures, sensors, len(self.takes))
         return self._galleries[sensors, cut]
 
-    def way_back(self, example: Example) -> int:
+    def way_back(self, take: int) -> int:
         """The other gesture, if any, that bringing the hand back after this take looks like."""
-        if not example.one_way:
-            return NO_GESTURE
-        gallery = self.gallery()
-        ranking = gallery.rank(gallery.describe(example.backwards().movement(gallery.sensors.gyro)))
-        return ranking.gesture if ranking.gesture != example.gesture and ranking.distance < ALIKE else NO_GESTURE
+        if take not in self._ways_back:
+            example, gallery = self.takes[take], self.gallery()
+            _, back = gallery.closely(example.backwards().movement(gallery.sensors))
+            mistaken = back.gesture != example.gesture and back.distance < ALIKE and example.one_way
+            self._ways_back[take] = back.gesture if mistaken else NO_GESTURE
+        return self._ways_back[take]

@@ -3,14 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flickcue.core.compiled import kernel
 from flickcue.core.history import History
-from flickcue.core.recording import Floats
-from flickcue.core.signals import Singles
-
-Indices = NDArray[np.intp]
+from flickcue.core.recording import Floats, Indices, Singles
 
 STRIDE = 2  # ticks in a step
 STRETCH = 3  # a gesture may be this many times slower or faster than its take

@@ -10,14 +10,14 @@ from flickcue.core.answers import Detection, NearMiss
 from flickcue.core.arbiter import Arbiter
 from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, Clock, History
-from flickcue.core.judge import BEFORE, Candidate, judged, ongoing
+from flickcue.core.judge import BEFORE, Candidate, Scene, judged, ongoing
 from flickcue.core.limits import FASTEST_TURN
 from flickcue.core.patterns import patterns_of
 from flickcue.core.recording import JUMP, Recording
 from flickcue.core.repertoire import Repertoire
 from flickcue.core.samples import NO_GYRO
 from flickcue.core.scanner import STRIDE, Proposal, Scanner
-from flickcue.core.sensors import Sensors, differences
+from flickcue.core.sensors import Sensors, differences, shared
 from flickcue.core.takes import recordings
 
 SURE = 1.5  # log odds from which a detection is learnt from
@@ -58,8 +58,10 @@ class Spotter:
         if (kind := (chunk.gyro is not None, not chunk.rate_assumed)) != self._kind:
             found = self.flush()
             self._begin(*kind)
+        gyro, offset = NO_GYRO if chunk.gyro is None else chunk.gyro, self._repertoire.offset
+        gyro = gyro if offset is None else gyro - offset
         while row < len(times):
-            row, jumped = self._history.extend(times, chunk.accel, NO_GYRO if chunk.gyro is None else chunk.gyro, row)
+            row, jumped = self._history.extend(times, chunk.accel, gyro, row)
             found += self._scan()
             if jumped:
                 self._scraps = self._scraps + 1 if self._history.count * TICK < JUMP else 0
@@ -107,7 +109,7 @@ class Spotter:
     def _begin(self, gyro: bool, timed: bool) -> None:
         self._kind, self._timed, self._gyro = (gyro, timed), timed, gyro and self._repertoire.sensors.gyro
         self._patterns = patterns_of(self._repertoire, self._gyro, timed)
-        self._note(differences(self._repertoire.sensors, Sensors(gyro, None)))
+        self._note(differences(self._repertoire.sensors, Sensors(gyro, None, timed)))
         self._restart()
 
     def _restart(self) -> None:
@@ -142,8 +144,8 @@ class Spotter:
         return self._scanner.has_rival(Proposal(*candidate[:3]), candidate.gesture, still_moving)
 
     def _judged(self, proposal: Proposal) -> Candidate | None:
-        ticks = self._arbiter.last_end, self._scanner.tick
-        return judged(proposal, self._history, *ticks, self._repertoire, self._leniency, self._timed)
+        scene = Scene.around(proposal, self._history, self._scanner.tick, self._timed)
+        return judged(scene, proposal.score, self._arbiter.last_end, self._repertoire, self._leniency)
 
     def _look_at(self, proposal: Proposal) -> None:
         if candidate := self._judged(proposal):
@@ -173,8 +175,9 @@ class Spotter:
         return min(self._history.time_of(candidate.start), now), min(self._history.time_of(candidate.end), now), now
 
     def _follow(self, grip: Grip, sure: Candidate) -> None:
-        if grip.follow(sure.take.movement(self._gyro, cut=False).described(gravity=True), sure.movement):
-            self._repertoire = Repertoire(self._repertoire.takes, self._repertoire.nothing, grip.rotation)
+        gallery = self._repertoire.gallery(shared(self._repertoire.sensors, sure.given), cut=False)
+        if grip.follow(gallery.takes[sure.take], sure.movement):
+            self._repertoire = self._repertoire.turned(grip.rotation)
             self._patterns = patterns_of(self._repertoire, self._gyro, self._timed)
             self._scanner.use(self._patterns)
 

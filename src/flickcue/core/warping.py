@@ -1,11 +1,9 @@
 """Time warping against many takes at once. Takes lie side by side in memory, so each loop vectorises across them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from flickcue.core.compiled import kernel
-from flickcue.core.signals import Singles
+from flickcue.core.recording import Singles
 
 LANES = 16
 BAND = 0.3  # of the frames: how far one take may run ahead of the other
@@ -14,17 +12,26 @@ FAR = 1e9
 CACHE_LINE = 64
 
 
-def side_by_side(view: Sequence[Singles]) -> Singles:
-    """One view of the takes, each (dims, frames), as (groups, dims + 1, frames * LANES).
+@kernel
+def side_by_side(view: Singles) -> Singles:
+    """One view of the takes, (takes, dims, frames), as (groups, dims + 1, frames * LANES).
 
     The rows hold the values times -2 and then the squared lengths, as a squared distance needs them.
     """
-    takes = np.pad(view, ((0, -len(view) % LANES), (0, 0), (0, 0)))
-    rows = np.concatenate([-2 * takes, np.square(takes).sum(axis=1, keepdims=True) + 1e-4], axis=1)
-    groups = rows.reshape(-1, LANES, *rows.shape[1:]).transpose(0, 2, 3, 1)
-    lanes = _aligned.py_func(groups.size)  # type: ignore[attr-defined]
-    lanes[:] = groups.ravel()
-    return np.reshape(lanes, (*groups.shape[:2], -1))
+    takes, dims, frames = view.shape
+    groups = (takes + LANES - 1) // LANES
+    lanes = _aligned(groups * (dims + 1) * frames * LANES).reshape(groups, dims + 1, frames * LANES)
+    for group in range(groups):
+        lanes[group, dims] = 1e-4
+        for dim in range(dims):
+            row, squares = lanes[group, dim], lanes[group, dims]
+            for lane in range(LANES):
+                values = view[min(group * LANES + lane, takes - 1), dim]
+                for frame in range(np.uint64(frames)):
+                    row[frame * np.uint64(LANES) + np.uint64(lane)] = -2 * values[frame]
+            for at in range(len(row)):
+                squares[at] += row[at] ** 2 / np.float32(4)
+    return lanes
 
 
 @kernel

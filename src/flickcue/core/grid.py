@@ -1,0 +1,119 @@
+"""From samples at any times to a fixed number of points: where the movement is, and as a steady hand would make it."""
+
+import numpy as np
+
+from flickcue.core.compiled import kernel
+from flickcue.core.limits import FASTEST_TURN
+from flickcue.core.recording import Floats, Singles
+
+GRID = 64  # points, evenly spaced in time
+SURVEY_HZ = 25.0
+MOVING_SHARE = 0.12  # of the peak activity; below it, the hand counts as resting
+STEADIED = 0.8  # of the acceleration; the rest lets a mere tilt show
+
+Quaternion = tuple[float, float, float, float]
+
+
+@kernel
+def _average_onto(times: Floats, values: Floats, start: float, end: float, out: Singles) -> None:
+    """Fill (3, bins) with the mean, over equal bins from `start` to `end`, of the lines through (n, 3) values."""
+    bins, last = out.shape[1], len(times) - 1
+    width, row, at = (end - start) / bins, 0, start
+    for index in range(bins):
+        edge, x, y, z = start + (index + 1) * width, 0.0, 0.0, 0.0
+        while at < edge:
+            while row < last - 1 and times[row + 1] <= at:
+                row += 1
+            until = edge if row == last - 1 else min(edge, times[row + 1])
+            share = min(max(((at + until) / 2 - times[row]) / (times[row + 1] - times[row]), 0.0), 1.0)
+            late, early = share * (until - at), (1 - share) * (until - at)
+            x += early * values[row, 0] + late * values[row + 1, 0]
+            y += early * values[row, 1] + late * values[row + 1, 1]
+            z += early * values[row, 2] + late * values[row + 1, 2]
+            at = until
+        out[0, index], out[1, index], out[2, index] = x / width, y / width, z / width
+
+
+@kernel
+def moving_part(times: Floats, accel: Floats, gyro: Floats) -> tuple[float, float]:
+    """When the movement starts and ends. The arguments are a Samples."""
+    start, end = times[0], times[-1]
+    bins = min(max(int((end - start) * SURVEY_HZ), 16), 1000)
+    survey = np.zeros((7, bins), np.float32)
+    _average_onto(times, accel, start, end, survey[:3])
+    if len(gyro):
+        _average_onto(times, gyro, start, end, survey[3:6])
+    activity, low, high = survey[6], np.inf, 0.0
+    for at in range(bins):
+        before, after, change, turning = max(at - 1, 0), min(at + 1, bins - 1), 0.0, 0.0
+        for axis in range(3):
+            change += (survey[axis, after] - survey[axis, before]) ** 2
+            turning += survey[3 + axis, at] ** 2
+        activity[at] = np.sqrt(change) + np.sqrt(turning)
+        low, high = min(low, activity[at]), max(high, activity[at])
+    first, last, level = 0, bins - 1, MOVING_SHARE * high + min(low, MOVING_SHARE * high)
+    while first < last and activity[first] < level:
+        first += 1
+    while last > first and activity[last] < level:
+        last -= 1
+    width = (end - start) / bins
+    return start + first * width, start + (last + 1) * width
+
+
+@kernel
+def gridded(times: Floats, accel: Floats, gyro: Floats, start: float, end: float, timed: bool) -> Singles:
+    """The samples from `start` to `end` as (6, GRID), or (3, GRID) without a gyroscope.
+
+    Unless `timed`, nothing here depends on the clock's unit.
+    """
+    raw = np.empty((6 if len(gyro) else 3, GRID), np.float32)
+    _average_onto(times, accel, start, end, raw[:3])
+    if len(gyro):
+        _average_onto(times, gyro, start, end, raw[3:])
+        too_fast = 0
+        for value in raw[3:].ravel():
+            too_fast += int(abs(value) > FASTEST_TURN)
+        if timed and not too_fast:  # or it is not known how far the device turned
+            _steady(raw, (end - start) / GRID)
+    return raw
+
+
+@kernel
+def _steady(raw: Singles, step: float) -> None:
+    """Turn (6, GRID) readings, `step` seconds apart, into those of a device that keeps its mean attitude.
+
+    Gravity then stays in one place, and how the wrist happened to turn no longer hides the hand's path.
+    """
+    attitudes, mean = np.empty((4, GRID), np.float32), (0.0, 0.0, 0.0, 0.0)
+    now = (1.0, 0.0, 0.0, 0.0)
+    for at in range(GRID):
+        before, quarter = max(at - 1, 0), step / 4 if at else 0.0
+        x, y, z = raw[3, at] + raw[3, before], raw[4, at] + raw[4, before], raw[5, at] + raw[5, before]
+        now = _unit(_product(now, (1.0, quarter * x, quarter * y, quarter * z)))
+        attitudes[0, at], attitudes[1, at], attitudes[2, at], attitudes[3, at] = now
+        mean = mean[0] + now[0], mean[1] - now[1], mean[2] - now[2], mean[3] - now[3]
+    back = _unit(mean)
+    for at in range(GRID):
+        turn = _product(back, (attitudes[0, at], attitudes[1, at], attitudes[2, at], attitudes[3, at]))
+        for first, share in ((0, STEADIED), (3, 1.0)):
+            read = (0.0, raw[first, at], raw[first + 1, at], raw[first + 2, at])
+            _, x, y, z = _product(_product(turn, read), (turn[0], -turn[1], -turn[2], -turn[3]))
+            raw[first, at] += share * (x - read[1])
+            raw[first + 1, at] += share * (y - read[2])
+            raw[first + 2, at] += share * (z - read[3])
+
+
+@kernel
+def _product(a: Quaternion, b: Quaternion) -> Quaternion:
+    return (
+        a[0] * b[0] - a[1] * b[1] - a[2] * b[2] - a[3] * b[3],
+        a[0] * b[1] + a[1] * b[0] + a[2] * b[3] - a[3] * b[2],
+        a[0] * b[2] - a[1] * b[3] + a[2] * b[0] + a[3] * b[1],
+        a[0] * b[3] + a[1] * b[2] - a[2] * b[1] + a[3] * b[0],
+    )
+
+
+@kernel
+def _unit(q: Quaternion) -> Quaternion:
+    scale = 1 / np.sqrt(q[0] ** 2 + q[1] ** 2 + q[2] ** 2 + q[3] ** 2 + 1e-30)
+    return q[0] * scale, q[1] * scale, q[2] * scale, q[3] * scale
