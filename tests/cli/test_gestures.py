@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -149,3 +150,11 @@ def test_calibration_silences_a_habit_and_is_honest(cli, save, person, gestures)
 def test_a_recording_too_short_to_calibrate_on_is_refused(cli, save, gestures):
     scrap = Recording(np.ones((10, 3)) * [0, 0, 9.8], rate=50)
     assert "at least 10 s" in cli("calibrate", save("scrap.csv", scrap), code=1).stderr
+
+
+def test_a_folder_is_recognised_file_by_file(cli, save, person, tmp_path):
+    cli("teach", "play", save("taught.csv", person.gesture("play")))
+    (tmp_path / "new").mkdir()
+    files = [save(f"new/{name}.csv", person.gesture("play")) for name in ("first", "second")]
+    answers = [json.loads(line) for line in cli("recognize", "new", "--json").stdout.splitlines()]
+    assert [(Path(each["file"]), each["label"]) for each in answers] == [(Path(file), "play") for file in files]

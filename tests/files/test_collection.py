@@ -1,5 +1,6 @@
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -132,10 +133,46 @@ def test_a_stream_has_its_events(between, save, m):
     assert len(read(path)) == (4 if between else 1)
 
 
-def test_for_teaching_a_recording_of_repeats_is_cut(tmp_path):
+def test_a_recording_of_many_repeats_is_cut(tmp_path):
     write_csv(tmp_path / "play.csv", Person(seed=0).stream(["play"] * 4)[0])
-    assert named(read_collection(tmp_path, teachable=True)) == [("play", "", "")] * 4
+    assert named(read_collection(tmp_path, cut=None)) == [("play", "", "")] * 4
     assert len(read_collection(tmp_path).items) == 1
+
+
+@pytest.fixture
+def takes_found(tmp_path):
+    """Save files that hold so many repeats of each gesture, and count the takes that each gesture gets."""
+
+    def count(cut=None, **repeats):
+        person = Person(seed=0)
+        for name, counts in repeats.items():
+            for number, times in enumerate(counts):
+                write_csv(tmp_path / f"{name}_{number}.csv", person.stream([name] * times)[0])
+        return Counter(item.recording.label for item in read_collection(tmp_path, cut=cut).items)
+
+    return count
+
+
+def test_a_gesture_with_a_pause_in_it_stays_whole_among_others(takes_found):
+    assert takes_found(next=[2, 2], play=[1, 1], stop=[1]) == {"next": 2, "play": 2, "stop": 1}
+
+
+def test_one_file_with_a_pause_stays_whole_like_the_others_of_its_gesture(takes_found):
+    assert takes_found(next=[1, 2, 1]) == {"next": 3}
+
+
+def test_a_file_far_longer_than_the_others_of_its_gesture_is_cut(takes_found):
+    assert takes_found(play=[1, 5, 1]) == {"play": 7}
+
+
+def test_a_few_repeats_are_cut_where_every_gesture_has_them(takes_found):
+    assert takes_found(next=[2], play=[3], stop=[2]) == {"next": 2, "play": 3, "stop": 2}
+
+
+def test_repeats_that_may_be_one_gesture_are_asked_about(takes_found):
+    with pytest.raises(FlickcueError, match=r"'next' hold one movement 2 times.*--cut.*--whole"):
+        takes_found(next=[2, 2])
+    assert (takes_found(cut=True), takes_found(cut=False)) == ({"next": 4}, {"next": 2})
 
 
 def test_too_many_files_are_refused_unread(save, tmp_path, monkeypatch):
@@ -207,7 +244,7 @@ def test_takes_of_a_gesture_called_note_are_not_taken_for_notes(save, tmp_path, 
 
 def test_movements_that_cutting_leaves_out_are_counted(tmp_path):
     write_csv(tmp_path / "play.csv", Person(seed=0).stream(["play", "play", "next", "play"])[0])
-    assert "into 3. Other movements left out: 1." in read_collection(tmp_path, teachable=True).notes[-1]
+    assert "into 3. Other movements left out: 1." in read_collection(tmp_path, cut=True).notes[-1]
 
 
 def test_a_take_numbered_after_a_dot_is_read(save, tmp_path, m):

@@ -125,7 +125,7 @@ def test_damaged_files_raise_only_our_errors(text, edits, columns, save):
     path = save(edited(text, edits))
     with contextlib.suppress(FlickcueError):
         assert all(len(take) and np.isfinite(take.accel).all() for take in read(path, columns=columns))
-        read_collection(path, columns=columns, teachable=True)
+        read_collection(path, columns=columns, cut=None, teachable=True)
 
 
 @settings(max_examples=200)

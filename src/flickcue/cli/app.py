@@ -10,6 +10,7 @@ from importlib import import_module
 
 import typer
 
+from flickcue.cli.options import ungrouped
 from flickcue.core.errors import FlickcueError
 
 # In the order of --help. Each has a module of its name with a function `command`.
@@ -34,7 +35,7 @@ def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        app.command(name)(import_module(f"flickcue.cli.commands.{name}").command)
+        app.command(name)(ungrouped(import_module(f"flickcue.cli.commands.{name}").command))
     return app
 
 

@@ -2,24 +2,56 @@
 
 import csv
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import progress, result, say
 from flickcue.core.errors import SettingError
 
 if TYPE_CHECKING:
     from flickcue.files import Collection
-    from flickcue.files.collection.naming import Labels
 
-Gestures = Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")]
-Seed = Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")]
-Jobs = Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")]
-Dask = Annotated[str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where to save report.html and flickcue-results.json.")]
+
+
+@dataclass(frozen=True)
+class CollectionReader(Reader):
+    everyday: Annotated[
+        list[str] | None, Option(metavar="CLASS", help="A class that is ordinary movement; repeatable.")
+    ] = None
+    labels: Annotated[Literal["folder", "file"] | None, Option(help="Which name is the gesture, if both could be.")] = (
+        None
+    )
+    cut: Annotated[
+        bool | None, Option("--cut/--whole", help="Whether a file with repeats is several takes, if that is unclear.")
+    ] = None
+
+    def collection(self, path: Path, teachable: bool = False) -> "Collection":
+        from flickcue.files import read_collection
+
+        chosen: dict[str, Any] = asdict(self) | {"everyday": self.everyday or ()}
+        with progress("files") as report:
+            return read_collection(path, **chosen, teachable=teachable, progress=report)
+
+
+@dataclass(frozen=True)
+class Episodes:
+    """The options for how episodes are drawn, and where they run."""
+
+    gestures: Annotated[str, Option(metavar="NAMES", help="Use only these gestures, such as circle,flick.")] = ""
+    seed: Annotated[int, Option(min=0, metavar="N", help="Picks which takes are taught and which are tested.")] = 0
+    jobs: Annotated[int, Option(metavar="N", help="Processes to run episodes on; -1 for every core.")] = 1
+    dask: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run episodes on the Dask cluster with this scheduler.")
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        return asdict(self) | {"gestures": listed(self.gestures)}
 
 
 def listed(text: str) -> list[str]:
@@ -45,30 +77,3 @@ def show(notes: Sequence[str], tables: Sequence[object], records: Sequence[dict[
             result("", record, as_json)
     else:
         print("", *tables, sep="\n", flush=True)
-
-
-def collection_in(
-    path: Path,
-    everyday: list[str] | None,
-    labels: "Labels | None",
-    columns: str | None,
-    accel_unit: str | None,
-    gyro_unit: str | None,
-    rate: float | None,
-    teachable: bool = False,
-) -> "Collection":
-    """`read_collection`, showing progress."""
-    from flickcue.files import read_collection
-
-    with progress("files") as report:
-        return read_collection(
-            path,
-            columns=columns,
-            accel_unit=accel_unit,
-            gyro_unit=gyro_unit,
-            rate=rate,
-            everyday=everyday or (),
-            labels=labels,
-            teachable=teachable,
-            progress=report,
-        )

@@ -1,27 +1,46 @@
 """Recordings from the files named on the command line."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from flickcue.cli import options
 from flickcue.cli.output import say
 
 if TYPE_CHECKING:
     from flickcue.core.recording import Recording
+    from flickcue.files.assembly.joining import Reading
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The options for files that do not explain themselves."""
+
+    columns: options.Columns = None
+    accel_unit: options.AccelUnit = None
+    gyro_unit: options.GyroUnit = None
+    rate: options.Rate = None
+
+    def readings(self, path: Path) -> list["Reading"]:
+        from flickcue.files.options import Options
+        from flickcue.files.reading import readings
+
+        return readings(path, Options.checked(self.columns, self.accel_unit, self.gyro_unit, self.rate))
+
+    def recordings(self, paths: Iterable[Path]) -> Iterator[tuple[str, "Recording"]]:
+        """Each recording with a name for messages. What was assumed in reading is said once."""
+        said: set[str] = set()
+        for reading in (reading for path in paths for reading in self.readings(path)):
+            for note in (note for note in reading.notes if note not in said):
+                say(f"{reading.origin}: {note}")
+            said.update(reading.notes)
+            found = reading.recordings()
+            for number, recording in enumerate(found, 1):
+                yield reading.origin + f" #{number}" * (len(found) > 1), recording
 
 
 def recordings_in(
     files: Iterable[Path], columns: str | None, accel_unit: str | None, gyro_unit: str | None, rate: float | None
 ) -> Iterator[tuple[str, "Recording"]]:
-    """Each recording with a name for messages. What was assumed in reading is said once."""
-    from flickcue.files import read
-
-    said: set[str] = set()
-    for file in files:
-        found = read(file, columns=columns, accel_unit=accel_unit, gyro_unit=gyro_unit, rate=rate)
-        for number, recording in enumerate(found, 1):
-            for note in recording.notes:
-                if note not in said:
-                    said.add(note)
-                    say(f"{file}: {note}")
-            yield (f"{file} #{number}" if len(found) > 1 else str(file)), recording
+    return Reader(columns, accel_unit, gyro_unit, rate).recordings(files)

@@ -1,7 +1,11 @@
-"""Options that several commands share."""
+"""Options that several commands share, alone or in groups."""
 
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -22,10 +26,19 @@ AccelUnit = Annotated[
 GyroUnit = Annotated[str | None, Option("--gyro-unit", metavar="UNIT", help="The unit of rotation: rad/s or deg/s.")]
 Rate = Annotated[float | None, Option("--rate", metavar="HZ", help="Samples a second, where there is no clock.")]
 
-Everyday = Annotated[
-    list[str] | None,
-    Option("--everyday", metavar="CLASS", help="A class that is ordinary movement; repeatable."),
-]
-Labels = Annotated[
-    Literal["folder", "file"] | None, Option("--labels", help="Which name is the gesture, if both could be.")
-]
+
+def ungrouped(command: Callable[..., None]) -> Callable[..., None]:
+    """`command` as typer needs it: a parameter whose type is a dataclass stands for an option for each field."""
+    own = signature(command).parameters
+    groups: dict[str, Any] = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
+    members = {name: signature(groups[name]).parameters if name in groups else {name: own[name]} for name in own}
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        grouped = {name: group(**{key: given.pop(key) for key in members[name]}) for name, group in groups.items()}
+        command(**given, **grouped)
+
+    flat = [each.replace(kind=Parameter.KEYWORD_ONLY) for name in own for each in members[name].values()]
+    run.__signature__ = Signature(flat)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in flat}
+    return run

@@ -55,17 +55,23 @@ TABLE = (
 
 def experiments(pool: Pool, pair: Sequence[str], circle: str, repeats: int, seed: int) -> list[Experiment]:
     """`pair` stands in for the paper's squares and triangles, and `circle` for its circles."""
-    accel, gyro, two = pool.changed(accel_only), pool.changed(_gyro_only), pool.only(pair)
+    most = pool.only(table_gestures(pool, pair))
+    accel, gyro, two = most.changed(accel_only), most.changed(_gyro_only), pool.only(pair)
     has_gyro = all(item.recording.gyro is not None for item in pool.items)
     tasks = {
-        ALL: (pool, folded(pool, FOLDS, repeats, seed)),
+        ALL: (most, folded(most, FOLDS, repeats, seed)),
         ACCEL: (accel, folded(accel, FOLDS, repeats, seed) if has_gyro else []),
         GYRO: (gyro, folded(gyro, FOLDS, repeats, seed) if has_gyro else []),
         PAIR: (two, folded(two, FOLDS, repeats, seed)),
         SWAPPED: _with_swapped_twins(pool.only([circle]), repeats, seed),
     }
     defaults = {task: Trial(untaught("default"), *tasks[task]) for task in tasks}
-    return [_table(defaults), _alphabet(defaults[ALL])]
+    return [_table(defaults), _alphabet(replace(defaults[ALL], pool=pool, episodes=folded(pool, FOLDS, repeats, seed)))]
+
+
+def table_gestures(pool: Pool, pair: Sequence[str]) -> list[str]:
+    """Of the paper's six gestures, the squares are only in its figure and in the row for two gestures."""
+    return [name for name in pool.gestures if name != pair[1] or len(pool.gestures) != GESTURES]
 
 
 def halves_swapped(take: Recording) -> Recording:

@@ -13,7 +13,7 @@ from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
 from flickcue.core.takes import check_take
 from flickcue.files import Item
-from flickcue.files.collection.sorting import sounds_ordinary
+from flickcue.files.collection.items import sounds_ordinary
 
 Rows = NDArray[np.intp]  # positions in a pool
 Mask = NDArray[np.bool_]

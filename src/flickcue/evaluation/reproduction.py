@@ -79,6 +79,8 @@ def reproduce(
         shapes = SIMULATED_SHAPES if collection is None else ("triangle", "square", "circle")
         pair, circle = _stand_ins(pool, pair, circle, shapes)
         notes.append(f"2011: the two gestures are {pair[0]} and {pair[1]}; halves are swapped in {circle}.")
+        if pair[1] not in paper_2011.table_gestures(pool, pair):
+            notes.append(f"2011: the table's other rows leave out {pair[1]}, as the paper's leave out its squares.")
         planned += paper_2011.experiments(pool, pair, circle, repeats or 1, seed)
     experiments = _possible(planned, notes)
     trials = list(dict.fromkeys(point.trial for experiment in experiments for point in experiment.points))

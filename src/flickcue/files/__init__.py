@@ -1,6 +1,7 @@
 """Reading the files that apps, boards and spreadsheets write, and writing our own."""
 
-from flickcue.files.collection.sorting import Collection, Item, Stream, read_collection
+from flickcue.files.collection.items import Collection, Item, Stream
+from flickcue.files.collection.sorting import read_collection
 from flickcue.files.reading import read
 from flickcue.files.writing import write_csv
 

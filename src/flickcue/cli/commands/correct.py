@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from flickcue.cli import options
-from flickcue.cli.loading import recordings_in
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import result
 from flickcue.core.errors import RecordingError, SetError, suggestion
 from flickcue.core.names import gesture_name
@@ -24,10 +24,8 @@ def command(
     was: Annotated[str | None, Option(metavar="GESTURE", help="That was this gesture.")] = None,
     nothing: Annotated[bool, Option("--nothing", help="That was no gesture.")] = False,
     at: Annotated[float | None, Option(metavar="SECONDS", help="When, as spot prints it.")] = None,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -40,7 +38,7 @@ def command(
     contents = gesture_set.load()
     if was is not None and gesture_name(was) not in contents.gestures:
         raise SetError(f"There is no gesture called {was!r}. {suggestion(was, contents.gestures)}")
-    found = list(recordings_in([file], columns, accel_unit, gyro_unit, rate))
+    found = list(reader.recordings([file]))
     if len(found) > 1:
         raise RecordingError(f"{file} holds {len(found)} recordings. Save the one you mean in a file of its own.")
     origin, recording = found[0]

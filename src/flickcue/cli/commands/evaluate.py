@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from flickcue.cli.collection import Dask, Gestures, Jobs, Out, Seed, check_folder, collection_in, listed, show
-from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
+from flickcue.cli.collection import CollectionReader, Episodes, Out, check_folder, listed, show
+from flickcue.cli.options import Json
 from flickcue.cli.output import progress, say
 
 
 def command(
-    path: Annotated[Path, Argument(help="A labelled collection: anything that import takes.")],
+    path: Annotated[Path, Argument(metavar="PATH", help="A labelled collection: anything that import takes.")],
     method: Annotated[
         list[str] | None,
         Option(
@@ -35,17 +35,10 @@ def command(
     repeats: Annotated[
         int | None, Option(min=1, metavar="N", help="Draws for each user or session; by default, 20 episodes in all.")
     ] = None,
-    gestures: Gestures = "",
-    seed: Seed = 0,
-    jobs: Jobs = 1,
-    dask: Dask = None,
+    *,
+    episodes: Episodes,
     out: Out = Path("evaluation"),
-    everyday: Everyday = None,
-    labels: Labels = None,
-    columns: Columns = None,
-    accel_unit: AccelUnit = None,
-    gyro_unit: GyroUnit = None,
-    rate: Rate = None,
+    reader: CollectionReader,
     as_json: Json = False,
 ) -> None:
     """Measure any method on a labelled collection."""
@@ -58,7 +51,7 @@ def command(
 
     methods = {name: untaught(name) for name in _methods(method or ["default"])}
     check_folder(out)
-    collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate)
+    collection = reader.collection(path)
     with progress("episodes") as report:
         evaluation = evaluate(
             collection,
@@ -67,11 +60,8 @@ def command(
             takes=counts,
             folds=folds or 10,
             repeats=repeats,
-            gestures=listed(gestures),
-            seed=seed,
-            jobs=jobs,
-            dask=dask,
             progress=report,
+            **episodes.keywords(),
         )
     show(evaluation.notes, evaluation_tables(evaluation), evaluation.results(), as_json)
     say(f"Saved {save_evaluation(evaluation, out, path.resolve().name)}, with flickcue-results.json beside it.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from flickcue.cli import options
-from flickcue.cli.collection import collection_in
+from flickcue.cli.collection import CollectionReader
 from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
@@ -19,12 +19,8 @@ LISTED_GESTURES = 30
 
 def command(
     path: Annotated[Path, Argument(metavar="PATH", help="A folder, a zip or one labelled file.")],
-    everyday: options.Everyday = None,
-    labels: options.Labels = None,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: CollectionReader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -33,7 +29,7 @@ def command(
 
     gesture_set = GestureSet(set_path)
     gesture_set.check_writable()  # before the long read
-    collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate, teachable=True)
+    collection = reader.collection(path, teachable=True)
     takes = [item.recording for item in collection.items]
     added = gesture_set.add(
         takes, collection.everyday, f"import {path}", nothing=collection.nothing, **_settings(collection, gesture_set)
@@ -59,7 +55,7 @@ def _settings(collection: "Collection", gesture_set: "GestureSet") -> dict[str, 
 
 
 def _report(collection: "Collection", added: "Added", set_path: Path, as_json: bool) -> None:
-    from flickcue.files.collection.sorting import sounds_ordinary
+    from flickcue.files.collection.items import sounds_ordinary
 
     found = Counter(str(item.recording.label) for item in collection.items)
     for note in collection.notes:

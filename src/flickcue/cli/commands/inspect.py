@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from flickcue.cli import options
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
@@ -26,15 +27,13 @@ def command(
     plot: Annotated[
         Path | None, Option("--plot", metavar="PICTURE", help="Draw FILE into a .png, .svg or .pdf.")
     ] = None,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     as_json: options.Json = False,
 ) -> None:
     """Show what a file or a live source holds, and how it is read."""
     if file is None and source is not None:
-        if any(value is not None for value in (plot, columns, accel_unit, gyro_unit, rate)):
+        if plot or reader != Reader():
             raise BadParameter("--plot, --columns, --rate and the units are for a FILE. Save one: flickcue record")
         from flickcue.cli.capture import inspect_source
 
@@ -42,10 +41,7 @@ def command(
         return
     if file is None or source is not None:
         raise BadParameter("Give either a FILE or --source ADDRESS.")
-    from flickcue.files.options import Options
-    from flickcue.files.reading import readings
-
-    found = readings(file, Options.checked(columns, accel_unit, gyro_unit, rate))
+    found = reader.readings(file)
     for reading in found:
         facts = _facts(reading)
         result("\n".join(_described(facts)), facts, as_json)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from flickcue.cli import options
-from flickcue.cli.loading import recordings_in
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import result
 
 
@@ -16,10 +16,8 @@ def command(
     method: Annotated[
         str, Option(metavar="NAME", help="default, or one of the papers': hmm, khmm, cluster-hmm, cluster.")
     ] = "default",
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -28,7 +26,7 @@ def command(
     from flickcue.store import GestureSet
 
     model = recognizer(method, GestureSet(set_path).load())
-    for origin, take in recordings_in(files, columns, accel_unit, gyro_unit, rate):
+    for origin, take in reader.recordings(files):
         match = model.recognize(take)
         remarks = match.reason.removeprefix(f"matches {match.label}") if ";" in match.reason else ""
         answer = f"{match.label} ({match.confidence:.0%}){remarks}" if match.label else f"nothing: {match.reason}"

@@ -5,31 +5,26 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from flickcue.cli.collection import Dask, Gestures, Jobs, Out, Seed, check_folder, collection_in, listed, show
-from flickcue.cli.options import AccelUnit, Columns, Everyday, GyroUnit, Json, Labels, Rate
+from flickcue.cli.collection import CollectionReader, Episodes, Out, check_folder, listed, show
+from flickcue.cli.options import Json
 from flickcue.cli.output import progress, say
 
 
 def command(
-    path: Annotated[Path | None, Argument(help="A labelled collection. Without one, gestures are simulated.")] = None,
+    path: Annotated[
+        Path | None, Argument(metavar="[PATH]", help="A labelled collection. Without one, gestures are simulated.")
+    ] = None,
     paper: Annotated[int | None, Option(metavar="YEAR", help="Only this paper: 2004 or 2011.")] = None,
-    gestures: Gestures = "",
     pair: Annotated[str, Option(metavar="NAMES", help="2011: two gestures in place of squares and triangles.")] = "",
     circle: Annotated[str | None, Option(metavar="NAME", help="2011: the gesture whose halves are swapped.")] = None,
     repeats: Annotated[
         int | None,
         Option(min=1, metavar="N", help="2004: the most training sets a user (15). 2011: rounds of ten folds (1)."),
     ] = None,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
-    dask: Dask = None,
+    *,
+    episodes: Episodes,
     out: Out = Path("reproduction"),
-    everyday: Everyday = None,
-    labels: Labels = None,
-    columns: Columns = None,
-    accel_unit: AccelUnit = None,
-    gyro_unit: GyroUnit = None,
-    rate: Rate = None,
+    reader: CollectionReader,
     as_json: Json = False,
 ) -> None:
     """Rerun the experiments of the 2004 and 2011 papers."""
@@ -42,19 +37,16 @@ def command(
         say("No collection was named, so the gestures are simulated. For real ones: flickcue reproduce PATH")
         collection = None
     else:
-        collection = collection_in(path, everyday, labels, columns, accel_unit, gyro_unit, rate)
+        collection = reader.collection(path)
     with progress("episodes") as report:
         reproduction = reproduce(
             collection,
             PAPERS if paper is None else [paper],
-            gestures=listed(gestures),
             pair=listed(pair),
             circle=circle,
             repeats=repeats,
-            seed=seed,
-            jobs=jobs,
-            dask=dask,
             progress=report,
+            **episodes.keywords(),
         )
     tables = [experiment_table(reproduction, experiment) for experiment in reproduction.experiments]
     show(reproduction.notes, tables, reproduction.results(), as_json)

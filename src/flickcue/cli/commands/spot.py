@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from flickcue.cli import options
-from flickcue.cli.loading import recordings_in
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import counted, result, say
 from flickcue.core.answers import Detection, NearMiss
 
@@ -19,10 +19,8 @@ def command(
     explain: Annotated[bool, Option("--explain", help="Also show near misses, each with its reason.")] = False,
     adapt: Annotated[bool, Option("--adapt", help="Follow a grip that drifts.")] = False,
     plot: Annotated[Path | None, Option(metavar="PICTURE", help="Draw the detections over the signal.")] = None,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -30,7 +28,7 @@ def command(
     from flickcue.store import GestureSet
 
     model = GestureSet(set_path).load().recognizer()
-    streams = list(recordings_in([file], columns, accel_unit, gyro_unit, rate))
+    streams = list(reader.recordings([file]))
     for number, (origin, stream) in enumerate(streams, 1):
         spotter = model.spotter(adapt=adapt, explain=explain)
         events: list[Detection | NearMiss] = []

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,47 +10,16 @@ from flickcue.core.answers import Event
 from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
-from flickcue.core.recording import Recording
 from flickcue.files.assembly.joining import Passage, Reading
+from flickcue.files.collection.items import Collection, Item, Stream, sounds_ordinary
 from flickcue.files.collection.listings import Listings
-from flickcue.files.collection.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER, Settings
+from flickcue.files.collection.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER
 from flickcue.files.collection.naming import Labels, Names, names_of, people_of
+from flickcue.files.collection.repeats import takes_in, to_cut
 from flickcue.files.options import Options
 from flickcue.files.places.bundles import Bundle
 from flickcue.files.reading import Place, Progress, opened
 from flickcue.files.refusals import FileError
-
-LONG_TAKE_SECONDS = 5.0
-SOUNDS_ORDINARY = {"idle", "still", "rest", "none", "nothing", "noise", "negative", "background", "unknown", "other"}
-
-
-@dataclass(frozen=True)
-class Item:
-    recording: Recording  # labelled
-    user: str  # "" when unknown
-    session: str
-    origin: str  # the file and take, for messages
-
-
-@dataclass(frozen=True)
-class Stream:
-    """A recording with gestures in it, and movement that is none between them."""
-
-    recording: Recording
-    events: list[Event]
-    user: str
-    session: str
-    origin: str
-
-
-@dataclass
-class Collection:
-    items: list[Item] = field(default_factory=list)  # with the gestures of the streams, cut out
-    everyday: list[Recording] = field(default_factory=list)
-    streams: list[Stream] = field(default_factory=list)
-    nothing: list[Recording] = field(default_factory=list)  # from an export: "that was nothing"
-    settings: Settings | None = None  # from an export
-    notes: list[str] = field(default_factory=list)  # what was assumed or passed over, each said once
 
 
 def read_collection(
@@ -62,6 +31,7 @@ def read_collection(
     rate: float | None = None,
     everyday: Iterable[str] = (),
     labels: Labels | None = None,
+    cut: bool | None = False,
     teachable: bool = False,
     progress: Progress | None = None,
 ) -> Collection:
@@ -69,7 +39,8 @@ def read_collection(
 
     everyday: classes to take as ordinary movement, in any letter case.
     labels: whether the "folder" or the "file" name is the gesture, for files without labels in them.
-    teachable: cut a long recording into its repeats, and count a take that cannot be taught as a fault.
+    cut: whether a file in which one movement is repeated is that many takes. None judges by the whole collection.
+    teachable: count a take that cannot be taught as a fault.
     progress: called with the number of files done and their total.
     """
     if labels not in (None, "folder", "file"):
@@ -81,14 +52,9 @@ def read_collection(
             raise FileError(f"{path} has {files:,} files of takes; the limit is {MAX_TAKES:,}. Import a part of it.")
         found = place.read(lambda bundle: listings.read(bundle, options), progress)
         sorter = _Sorter(place, [everyday] if isinstance(everyday, str) else list(everyday), teachable)
-        sorter.sort(found, listings, labels)
+        sorter.sort(found, listings, labels, cut)
         place.raise_faults()
         return sorter.finished()
-
-
-def sounds_ordinary(name: str) -> bool:
-    """Whether a class called `name` is likely to be no gesture."""
-    return name.casefold() in SOUNDS_ORDINARY or name.casefold().startswith(("not a", "no gesture", "no_gesture"))
 
 
 class _Sorter:
@@ -99,8 +65,11 @@ class _Sorter:
         self.everyday = {_folded(name): name for name in everyday}
         self.classes: set[str] = set()
         self.collection = Collection()
+        self.whole_files: list[Recording] = []  # the takes that may yet turn out to hold repeats
 
-    def sort(self, found: list[tuple[Bundle, Reading]], listings: Listings, labels: Labels | None) -> None:
+    def sort(
+        self, found: list[tuple[Bundle, Reading]], listings: Listings, labels: Labels | None, cut: bool | None
+    ) -> None:
         loose = [bundle for bundle, reading in found if not reading.labelled and not listings.label_of(bundle)]
         names, notes = names_of([bundle.path for bundle in loose], self.place.name, self.place.path.is_file(), labels)
         by_path = {id(bundle): named for bundle, named in zip(loose, names, strict=True)}
@@ -113,6 +82,10 @@ class _Sorter:
                     f"Nothing says which gesture {reading.origin} shows. Put it in a folder named after the gesture, "
                     "or give it a label column. If its own name or its folder's is the gesture, give --labels."
                 )
+        if cut is not False:
+            self._cut_repeats(always=bool(cut))
+        for item in self.collection.items:
+            self._check(item)
         notes += [note for _, reading in found for note in reading.notes] + listings.notes
         self.collection.notes = list(dict.fromkeys(notes + self.collection.notes))
         self.collection.settings = listings.settings
@@ -133,42 +106,44 @@ class _Sorter:
         if blank := sum(not any(label for label, _ in passage.runs) for passage in passages):
             self.collection.notes.append(f"{reading.origin}: recordings without a label were left out ({blank:,}).")
         takes = [(take, passage) for passage in passages for take in passage.takes()]
-        if self.teachable and len(takes) == 1 and not (exported or reading.labelled):
-            takes = [(take, passages[0]) for take in self._repeats(takes[0][0], reading.origin)]
-        for number, (take, passage) in enumerate(takes, 1):
-            origin = f"{reading.origin}, take {number}" if len(takes) > 1 else reading.origin
-            self._add_take(Item(take, passage.user or named.user, passage.session or named.session, origin))
+        items = [
+            Item(take, own.user or named.user, own.session or named.session, reading.origin) for take, own in takes
+        ]
+        for item in _numbered(items):
+            self._add_take(item, whole_file=len(items) == 1 and not (exported or reading.labelled))
         for passage in passages:
             self._add_stream(passage, named, reading.origin)
 
-    def _repeats(self, recording: Recording, origin: str) -> list[Recording]:
-        """As `teach` has it: a long recording in which one movement is made again and again is that many takes."""
-        if recording.duration < LONG_TAKE_SECONDS or _folded(str(recording.label)) in self.everyday:
-            return [recording]
-        from flickcue.core.cutting import repeats
-
-        takes, others = repeats(recording)
-        if takes:
-            left_out = f" Other movements left out: {others:,}." if others else ""
-            self.collection.notes.append(f"{origin} was cut at its pauses, into {len(takes):,}.{left_out}")
-        return [take.labelled(recording.label) for take in takes] or [recording]
-
-    def _add_take(self, item: Item) -> None:
-        label = str(item.recording.label)
-        self.classes.add(label)
+    def _add_take(self, item: Item, whole_file: bool) -> None:
+        self.classes.add(label := str(item.recording.label))
         if _folded(label) in self.everyday:
             self.collection.everyday.append(item.recording.labelled(None))
             return
+        if whole_file:
+            self.whole_files.append(item.recording)
+        self.collection.items.append(item)
+
+    def _cut_repeats(self, always: bool) -> None:
+        items, self.collection.items = self.collection.items, []
+        due = set(self.whole_files if always else to_cut(self.whole_files))
+        for item in items:
+            takes, others = takes_in(item.recording) if item.recording in due else ([], 0)
+            if takes:
+                left_out = f" Other movements left out: {others:,}." if others else ""
+                self.collection.notes.append(f"{item.origin} was cut at its pauses, into {len(takes):,}.{left_out}")
+            self.collection.items += _numbered([replace(item, recording=take) for take in takes]) or [item]
+
+    def _check(self, item: Item) -> None:
+        label = str(item.recording.label)
         try:
             item.recording.label = gesture_name(label)
             if self.teachable:
-                from flickcue.core.takes import check_take  # loads numba, which reading does without
+                from flickcue.core.takes import check_take  # reading does without its kernels
 
                 check_take(item.recording, f"The take of {label!r}")
         except FlickcueError as error:
             advice = f" If it is ordinary movement, give --everyday {label!r}." if sounds_ordinary(label) else ""
             self._refuse(f"{item.origin}: {error}{advice}")
-        self.collection.items.append(item)
 
     def _add_stream(self, passage: Passage, named: Names, origin: str) -> None:
         gestures = [(label, rows) for label, rows in passage.runs if label and _folded(label) not in self.everyday]
@@ -182,6 +157,13 @@ class _Sorter:
 
     def _refuse(self, message: str) -> None:
         self.place.faults.append(FileError(message))
+
+
+def _numbered(items: list[Item]) -> list[Item]:
+    """The takes of one file, told apart for messages."""
+    if len(items) == 1:
+        return items
+    return [replace(item, origin=f"{item.origin}, take {number}") for number, item in enumerate(items, 1)]
 
 
 def _composed(name: str) -> str:
