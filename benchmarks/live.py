@@ -6,17 +6,20 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from select import select
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
+from pythonosc.osc_message_builder import build_msg
 from timing import Row, show
 
-from flickcue.core.recording import Recording
+from flickcue.core.recording import Floats, Recording
 from flickcue.simulate import DVD_COMMANDS, Person
 from flickcue.store import GestureSet
 from flickcue.studio.session import Session
@@ -26,40 +29,86 @@ ROUNDS = int(os.environ.get("ROUNDS", 13))  # of the eight gestures, in real tim
 EVERYDAY_SECONDS = 30
 
 
+Write = Callable[[int, Floats], object]  # a sample's time in ms, and its six values
+Sensor = tuple[str, Callable[[str], Write]]  # an address, and how to reach it given the line that `run` logs
+
+
 def run() -> Iterator[Row]:
     person = Person(seed=0, rate=RATE)
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         GestureSet(folder / "gestures.db").add([person.gesture(name) for name in DVD_COMMANDS for _ in range(2)])
-        yield from _running(folder, person)
+        for name, (sensor, rounds) in SENSORS.items():
+            with sensor() as (address, connect):
+                yield from _running(name, folder, person, address, connect, rounds)
         yield from _new_takes(folder, person)
 
 
-def _running(folder: Path, person: Person) -> Iterator[Row]:
-    """One UDP datagram a sample goes in, and a line over TCP comes out. Both ends are timed here, outside `run`."""
-    gestures, _ = person.stream([*DVD_COMMANDS] * ROUNDS, pause=0.8)
-    with _started(folder) as (program, sensor, target):
-        _feed(person.rest(2), 0, sensor, target)
-        process = psutil.Process(program.pid)
-        with _cpu_share(process) as gesturing:
-            sent, received = _feed(gestures, 2_020, sensor, target)
-        fired = [json.loads(program.stdout.readline())["fired_at"] for _ in received]
-        with _cpu_share(process) as everyday:
-            _feed(person.everyday(EVERYDAY_SECONDS), max(sent) + 10, sensor, target)
-        memory = process.memory_info().rss
-    delays = [arrival - sent[round(at * 1000)] for at, arrival in zip(fired, received, strict=True)]
-    yield Row(f"Deciding sample to command, median of {len(delays)}", float(np.median(delays)))
-    yield Row("Deciding sample to command, 99th percentile", float(np.quantile(delays, 0.99)))
-    yield Row("`run` at 100 Hz, gesture after gesture", gesturing[0], "% of a core")
-    yield Row("`run` at 100 Hz, everyday movement", everyday[0], "% of a core")
-    yield Row("`run`, resident memory", memory / 1e6, "MB")
+@contextmanager
+def _udp() -> Iterator[Sensor]:
+    """A line in a datagram for each sample."""
+    with socket.socket(type=socket.SOCK_DGRAM) as link:
+        yield "udp://:0", lambda log: lambda stamp, values: link.sendto(_line(stamp, values), _place(log))
 
 
 @contextmanager
-def _started(folder: Path) -> Iterator[tuple[subprocess.Popen[str], socket.socket, socket.socket]]:
-    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(type=socket.SOCK_DGRAM) as sensor:
+def _osc() -> Iterator[Sensor]:
+    """Two datagrams for each sample, as Sensors2OSC sends them."""
+
+    def write(place: tuple[str, int], _stamp: int, values: Floats) -> None:
+        for address, part in (("/gyroscope", values[3:]), ("/accelerometer", values[:3])):
+            link.sendto(build_msg(address, part.tolist()).dgram, place)
+
+    with socket.socket(type=socket.SOCK_DGRAM) as link:
+        yield f"osc://:0?rate={RATE}", lambda log: partial(write, _place(log))
+
+
+@contextmanager
+def _serial() -> Iterator[Sensor]:
+    """A pseudo-terminal, so Unix only."""
+    ends = os.openpty()
+    with os.fdopen(ends[0], "wb", buffering=0) as board, os.fdopen(ends[1], "rb") as port:
+        yield f"serial:{os.ttyname(port.fileno())}", lambda _: lambda stamp, values: board.write(_line(stamp, values))
+
+
+SENSORS = {"UDP": (_udp, ROUNDS), "serial": (_serial, ROUNDS // 3 + 1), "OSC": (_osc, ROUNDS // 3 + 1)}
+
+
+def _line(stamp: int, values: Floats) -> bytes:
+    return f"{stamp},{','.join(f'{value:.3f}' for value in values)}\r\n".encode()
+
+
+def _place(log: str) -> tuple[str, int]:
+    return "127.0.0.1", int(log.split("127.0.0.1:")[1].split(".")[0])
+
+
+def _running(name: str, folder: Path, person: Person, address: str, connect: Callable, rounds: int) -> Iterator[Row]:
+    """Samples go in, and a line over TCP comes out. Both ends are timed here, outside `run`."""
+    gestures, _ = person.stream([*DVD_COMMANDS] * rounds, pause=0.8)
+    sent: list[float] = []
+    with _started(folder, address) as (program, log, target):
+        feed = partial(_feed, write=connect(log), target=target, sent=sent)
+        feed(person.rest(2))
+        process = psutil.Process(program.pid)
+        with _cpu_share(process) as gesturing:
+            received = feed(gestures)
+        fired = [json.loads(program.stdout.readline())["fired_at"] for _ in received]
+        with _cpu_share(process) as everyday:
+            feed(person.everyday(EVERYDAY_SECONDS))
+        memory = process.memory_info().rss
+    delays = [arrival - sent[round(at * RATE)] for at, arrival in zip(fired, received, strict=True)]
+    yield Row(f"{name}: deciding sample to command, median of {len(delays)}", float(np.median(delays)))
+    yield Row(f"{name}: deciding sample to command, 99th percentile", float(np.quantile(delays, 0.99)))
+    yield Row(f"{name}: `run` at 100 Hz, gesture after gesture", gesturing[0], "% of a core")
+    yield Row(f"{name}: `run` at 100 Hz, everyday movement", everyday[0], "% of a core")
+    yield Row(f"{name}: `run`, resident memory", memory / 1e6, "MB")
+
+
+@contextmanager
+def _started(folder: Path, address: str) -> Iterator[tuple[subprocess.Popen[str], str, socket.socket]]:
+    with socket.create_server(("127.0.0.1", 0)) as server:
         (folder / "flickcue.toml").write_text(
-            f'source = "udp://:0"\n[targets.out]\ntype = "tcp"\nport = {server.getsockname()[1]}\n'
+            f'source = "{address}"\n[targets.out]\ntype = "tcp"\nport = {server.getsockname()[1]}\n'
             '[[bindings]]\ngesture = "*"\ntarget = "out"\n'
         )
         command = [sys.executable, "-m", "flickcue", "run", "--json"]
@@ -67,25 +116,22 @@ def _started(folder: Path) -> Iterator[tuple[subprocess.Popen[str], socket.socke
             command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         ) as program:
             try:
-                listening = next(line for line in program.stderr if "Listening" in line)
-                sensor.connect(("127.0.0.1", int(listening.split("127.0.0.1:")[1].split(".")[0])))
+                log = next(line for line in program.stderr if "Listening" in line or "Reading" in line)
                 with server.accept()[0] as target:
-                    yield program, sensor, target
+                    yield program, log, target
             finally:
                 program.terminate()
 
 
-def _feed(stream: Recording, start_ms: int, sensor: socket.socket, target: socket.socket) -> tuple[dict, list[float]]:
-    """Play `stream` in real time. Gives when each sample left, by its time in ms, and when each command came."""
-    sent, received, began = {}, [], time.perf_counter()
-    for seconds, accel, gyro in zip(stream.times, stream.accel, stream.gyro, strict=True):
-        stamp = start_ms + round(seconds * 1000)
-        line = ",".join([str(stamp), *(f"{value:.3f}" for value in (*accel, *gyro))]).encode()
-        while select([target], [], [], max(began + seconds - time.perf_counter(), 0))[0]:
+def _feed(stream: Recording, write: Write, target: socket.socket, sent: list[float]) -> list[float]:
+    """Play `stream` in real time, and add to `sent` when each sample left. Gives when each command came."""
+    received, began = [], time.perf_counter()
+    for row, values in enumerate(np.hstack([stream.accel, stream.gyro])):
+        while select([target], [], [], max(began + row / RATE - time.perf_counter(), 0))[0]:
             received += [time.perf_counter()] * target.recv(4096).count(b"\n")
-        sent[stamp] = time.perf_counter()
-        sensor.send(line)
-    return sent, received
+        sent.append(time.perf_counter())
+        write(round((len(sent) - 1) * 1000 / RATE), values)
+    return received
 
 
 @contextmanager
@@ -113,6 +159,9 @@ def _new_takes(folder: Path, person: Person) -> Iterator[Row]:
     with session.changing() as gestures:
         gestures.calibrate([person.everyday(300)])
     yield Row("The same with 5 minutes of calibration", slowest())
+    with session.changing() as gestures:
+        gestures.add([person.gesture(name) for name in islice(cycle(DVD_COMMANDS), 500 - 4 * len(DVD_COMMANDS))])
+    yield Row("The same with 500 takes", slowest())
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import signal
 import socket
 
 import numpy as np
+import psutil
 import pytest
 
 from flickcue.files import write_csv
@@ -120,6 +121,15 @@ def test_signals_stop_it_cleanly(rig, performer, configure, number):
     run = rig.flickcue("run", until="Listening")
     run.child.send_signal(number)
     assert run.child.wait(PATIENCE) == 0
+
+
+def test_the_first_run_on_a_machine_does_not_keep_the_compiler(rig, performer, configure, tmp_path):
+    configure(tcp(listener := rig.listener()))
+    run = rig.flickcue("run", until="Reading", NUMBA_CACHE_DIR=str(tmp_path / "compiled"))
+    run.write(performer.lines("play"))
+    listener.gets("play")
+    assert run.log.count("Compiling") == 1
+    assert psutil.Process(run.child.pid).memory_info().rss < 250e6
 
 
 def test_a_board_unplugged_and_plugged_in_again(rig, performer, configure):

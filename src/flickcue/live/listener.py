@@ -20,6 +20,7 @@ from flickcue.store import Contents
 log = logging.getLogger(__name__)
 
 CATCH_UP_SECONDS = 4.0
+ROUNDING_SECONDS = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +100,10 @@ class Listener:
         spotted = self._spotted(self._spotter.flush()) if self._spotter and self._recent else []
         self._recent.clear()
         return spotted + self._recognized(self._presses.release())
+
+    def due(self) -> float:
+        """The time on the stream's clock before which only the button can settle anything."""
+        return math.inf if self.by_button or not self._spotter else self._spotter.due() - ROUNDING_SECONDS
 
     def closeness(self) -> dict[str, float]:
         """For each gesture, from 0 to 1; it fires at 0.5."""

@@ -12,8 +12,10 @@ from threading import Event, RLock, Thread
 from typing import Any
 
 from flickcue.core.answers import Detection
+from flickcue.core.recording import Floats
 from flickcue.live.dispatch import Dispatcher, Gate
 from flickcue.live.listener import Listener, taught
+from flickcue.live.naps import Naps
 from flickcue.live.observer import Heard, Observer
 from flickcue.live.setup import Loader, Setup
 from flickcue.sources import Chunk, Source
@@ -103,6 +105,7 @@ class Live:
 
     def _follow(self, source: Source) -> None:
         self.listener, self._gate = Listener(self._explain), Gate()  # another source has another clock
+        naps = Naps()
         arrived, clock = math.inf, 0.0  # when the last chunk came, by our clock and, if it said, by the stream's
         with closing(source.chunks(forgiving=self._lenient)) as chunks:
             for chunk in chunks:
@@ -114,6 +117,7 @@ class Live:
                     arrived = now
                     clock = -math.inf if chunk.late is None else chunk.samples.times[-1] + chunk.late
                     self._take(chunk, setup, clock)
+                    self._ease_off(source, chunk.samples.times, naps)
                 elif now - arrived > source.patience:
                     self._answer(self.listener.flush(), setup, clock, waited=now - arrived)
                     arrived = math.inf
@@ -126,6 +130,12 @@ class Live:
             diverted(chunk)
         else:
             self._answer(self.listener.push(chunk, setup.config.mode), setup, clock)
+
+    def _ease_off(self, source: Source, times: Floats, naps: Naps) -> None:
+        slack = min(self.listener.due() - float(times[-1]), self._observer.lag)
+        source.may_save_up(slack)
+        if not self.listener.by_button and (seconds := naps.seconds(times, slack, time.monotonic())):
+            time.sleep(seconds)
 
     def _answer(self, answers: list[Heard], setup: Setup, clock: float, waited: float = 0.0) -> None:
         for heard in answers:

@@ -50,6 +50,7 @@ class Source(ABC):
 
     def __post_init__(self) -> None:
         self.health = Health()
+        self.slack = 0.0
 
     @abstractmethod
     def session(self) -> Chunks:
@@ -79,6 +80,10 @@ class Source(ABC):
             for _ in range(RETRY_TICKS):
                 yield None
                 time.sleep(TICK_SECONDS)
+
+    def may_save_up(self, seconds: float) -> None:
+        """Nobody needs the next `seconds` of the stream before they are over, unless the button moves."""
+        self.slack = seconds
 
     def explain(self, error: OSError) -> str:
         return f"Cannot use {self.place or 'the source'}: {error.strerror or error}."

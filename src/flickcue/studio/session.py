@@ -25,6 +25,8 @@ FRAME_SECONDS = 0.05
 
 
 class Session(Observer):
+    lag = FRAME_SECONDS
+
     def __init__(self, config: Path, phone: str = "", **settings: Any) -> None:
         self.config_path = config
         self.journal = Journal()

@@ -1,5 +1,9 @@
 """flickcue run"""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +16,7 @@ from flickcue.cli.output import result
 from flickcue.core.answers import Detection
 
 DEFAULT_CONFIG = Path("flickcue.toml")
+RESTARTED = "FLICKCUE_RESTARTED"  # in the environment; once is enough, even if the compiled code cannot be kept
 
 ConfigPath = Annotated[
     Path | None, Option("--config", metavar="PATH", help="The configuration.  [default: flickcue.toml]")
@@ -44,7 +49,8 @@ def command(
     if config is None and (source is None or DEFAULT_CONFIG.exists()):
         config = DEFAULT_CONFIG
     settings = given(source=source, gestures=gestures and gestures.absolute(), mode=mode, method=method, adapt=adapt)
-    live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
+    with _afresh_after_compiling():
+        live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
     with stopped_by_signals(live.stop):
         live.run()
 
@@ -52,3 +58,14 @@ def command(
 def given(**settings: Any) -> dict[str, Any]:
     """The options that were given, to win over the configuration."""
     return {key: value for key, value in settings.items() if value}
+
+
+@contextmanager
+def _afresh_after_compiling() -> Iterator[None]:
+    """The compiler never gives back its 120 MB, so start again on what it saved. Windows cannot do that in place."""
+    from numba.core.event import install_recorder
+
+    with install_recorder("numba:compile") as compiled:
+        yield
+    if compiled.buffer and os.name == "posix" and RESTARTED not in os.environ:
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {RESTARTED: "1"})

@@ -1,6 +1,7 @@
 """Times for samples whose sender has no clock, or one that restarts."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +11,17 @@ GAP_SECONDS = 0.5  # an arrival this far from when it was due is a break in the 
 STEER_SECONDS = 1.0
 MEMORY_SECONDS = 5.0
 LEAP_SECONDS = 60.0
+
+
+class SteadyClock:
+    """Times for samples at a known rate."""
+
+    def __init__(self, period: float) -> None:
+        self._period, self._last = period, 0.0
+
+    def advance(self, count: float, now: float) -> tuple[float, float]:
+        self._last += count * self._period
+        return self._last, self._period
 
 
 class ArrivalClock:
@@ -48,7 +60,7 @@ class Timeline:
         waited, self._arrived = now - self._arrived, now
         if self._shift:
             times += self._shift
-        if len(times) > 1 or not 0 <= times[0] - self._last < LEAP_SECONDS:
+        if not all(0 <= new - old < LEAP_SECONDS for old, new in pairwise([self._last, *times.tolist()])):
             steps = np.diff(times, prepend=self._last)
             for row in np.flatnonzero((steps < -GAP_SECONDS) | (steps > LEAP_SECONDS + (waited if waited > 0 else 0))):
                 shift = (max(waited, GAP_SECONDS) if row == 0 else GAP_SECONDS) - steps[row]
