@@ -1,6 +1,7 @@
 """The commands that teach, recognise, spot and look after a set, as a user runs them."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -158,3 +159,12 @@ def test_a_folder_is_recognised_file_by_file(cli, save, person, tmp_path):
     files = [save(f"new/{name}.csv", person.gesture("play")) for name in ("first", "second")]
     answers = [json.loads(line) for line in cli("recognize", "new", "--json").stdout.splitlines()]
     assert [(Path(each["file"]), each["label"]) for each in answers] == [(Path(file), "play") for file in files]
+
+
+def test_spotting_in_a_folder_names_each_file(cli, save, person, gestures, tmp_path):
+    (tmp_path / "new").mkdir()
+    save("new/first.csv", person.stream(["play"])[0])
+    save("new/second.csv", person.stream(["next"])[0])
+    first, second = cli("spot", "new").stdout.splitlines()
+    assert re.search("first.csv: .* play", first)
+    assert re.search("second.csv: .* next", second)

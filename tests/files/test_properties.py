@@ -109,6 +109,9 @@ def seed_files():
         "ax ay az\n" + lines("{1} {2}  {3}") + "\n" + lines("{1} {2} {3}"),
         lines("10:00:01.{0:03} -> t={0} Accel X: {1}, Y: {2}, Z: {3} m/s^2"),
         lines("{0},{1},{2},{3}"),
+        "t,accel\n" + lines('{0} ms,"({1}, {2}, {3})"'),
+        "t,ax,ay,az\n" + lines("{0},{1},,\n{0},,{2},\n{0},,,{3}"),
+        lines("I ({0}) imu: ax={1} ay={2} az={3}"),
         lines('{{"sensor":"accel","t":{0},"x":{1},"y":{2},"z":{3}}}'),
         json.dumps([{"name": "up", "recordings": [{"data": {axis: [0.5, 0.6] * 4 for axis in "xyz"}}]}]),
         json.dumps(

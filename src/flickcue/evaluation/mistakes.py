@@ -77,8 +77,9 @@ def _cell(row: dict[str, int], predicted: str, right: bool) -> Element:
 
 
 def _miss(pool: Pool, miss: Miss, listed: list[int]) -> list[Element]:
-    peers = np.flatnonzero((pool.labels == miss.gesture) & (pool.users == pool.users[miss.row]))
-    others = pool.takes(np.setdiff1d(peers, listed)[:1])
+    peers = np.setdiff1d(np.flatnonzero(pool.labels == miss.gesture), listed)
+    same_user_first = np.argsort(pool.users[peers] != pool.users[miss.row], kind="stable")
+    others = pool.takes(peers[same_user_first[:1]])
     return [
         tag("td", miss.origin, class_="origin"),
         *(tag("td", text) for text in (miss.gesture, miss.taken_for, f"{miss.missed} of {miss.tested}")),

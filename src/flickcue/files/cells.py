@@ -29,6 +29,8 @@ def number(cell: Any, decimal_comma: bool = False) -> float | None:
     Either mark is read as the decimal one. `decimal_comma` only settles 1,234 and 1.234.
     """
     text = str(cell).strip().removesuffix(";")
+    if text.startswith(("(", "[")) != text.endswith((")", "]")):  # an end of a printed list; (1.5) may mean -1.5
+        text = text.strip("()[]")
     if not text.isascii():
         text = unicodedata.normalize("NFKC", re.sub("[\u00a0\u202f’]", "", text)).replace("−", "-")
     if text in MISSING:

@@ -30,6 +30,11 @@ class Column(NamedTuple):
         return ("g" if self.role == "gyro" else "a") + "xyz"[self.axis]
 
     @property
+    def quantity(self) -> str:
+        """What its unit must measure."""
+        return self.role if self.role in ("time", "gyro") else "accel"
+
+    @property
     def kinds(self) -> set[str]:
         """What its words speak of, such as "accel", "total" (with gravity), "rough" (uncalibrated) or "time"."""
         return {_KIND_OF.get(word, "unknown") for word in self.words}
@@ -65,6 +70,7 @@ _JOINABLE = sorted((word for word in _KIND_OF if len(word) > 2 or not word.isasc
 _WORDS = re.compile("|".join([*_JOINABLE, "[xyz]"]))
 _HUMPS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^A-Za-z]+")
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
+_INDEXED = re.compile(r"(.*\w)\[([012])\]")
 _SHORT = {"a": "acc", "ac": "acc", "gf": "gforce", "la": "linear acc", "g": "gyr", "gy": "gyr", "w": "omega"}
 _SHORT_NAME = re.compile(rf"(?<![a-z])({'|'.join(_SHORT)})[ _.-]?([xyz])(?![a-z])", re.IGNORECASE)
 _TAG_NAMES = {
@@ -80,7 +86,7 @@ _TAG_NAMES = {
 @lru_cache(maxsize=4096)
 def column_named(name: str) -> Column:
     """What a column called `name` holds: "Gyroscope X (deg/s)", "aX", "timestamp_ms", "label"."""
-    text, unit, strange_unit = _without_unit(_plain(name[:200]))
+    text, unit, strange_unit = _without_unit(_INDEXED.sub(_with_axis, _plain(name[:200])))
     if role := _tag(text):
         return Column(name, role)
     parts = _words(text)
@@ -114,9 +120,15 @@ def triples(columns: Sequence[Column], places: Iterable[int]) -> list[tuple[int,
 
 
 def _plain(name: str) -> str:
-    """Without accents, quotes or a comment mark."""
+    """Without accents, quotes, a comment mark or the inner brackets of m/(s^2)."""
+    name = re.sub(r"/\((\w+\^?2)\)", r"/\1", name)
     letters = (letter for letter in unicodedata.normalize("NFKD", name) if not "\u0300" <= letter <= "\u036f")
     return unicodedata.normalize("NFC", "".join(letters)).strip(" \t\"'#%/:")
+
+
+def _with_axis(indexed: re.Match[str]) -> str:
+    """accel[0] is x."""
+    return f"{'xyz'[int(indexed[2])]} {indexed[1]}"
 
 
 def _without_unit(text: str) -> tuple[str, Unit | None, str]:

@@ -16,6 +16,7 @@ TIME_UNITS = (units.SECONDS, units.MILLISECONDS, units.MICROSECONDS, units.NANOS
 COUNTS_PER_G = (256, 2048, 4096, 8192, 16384)
 FASTEST_DEGREES = 4500.0
 EPOCH_SECONDS = (1e9, 4e9)  # the years 2001 to 2096
+SPREADSHEET_2000 = 36_526  # that year, in the days that spreadsheets count
 ENOUGH_ROWS = 5000
 
 _ONES = np.ones(3)  # a product with these adds up each row, in a fraction of the time that sum(axis=1) takes
@@ -94,6 +95,8 @@ def time_unit_of(stamps: Floats, candidates: Sequence[Unit] = TIME_UNITS) -> Uni
     for unit in candidates:
         if EPOCH_SECONDS[0] < stamps[0] * unit.factor < EPOCH_SECONDS[1] and 1 / fastest < step * unit.factor < 1.1:
             return unit
+    if stamps[0] > SPREADSHEET_2000 and 1 / fastest < step * units.DAYS.factor < 1.1:
+        return units.DAYS
     if step == 1 and stamps[0] in (0, 1):
         return None  # as likely a row number as milliseconds
     # A step of 0.5 may be 2 Hz in seconds or 2 kHz in milliseconds, so neither is offered.

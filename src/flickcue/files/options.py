@@ -65,6 +65,5 @@ def _column_names(text: str) -> tuple[str, ...]:
 
 def _renamed(found: Column, given: Column) -> Column:
     """The user's meaning, with the header's unit if the user gave none and it suits."""
-    quantity = {"time": "time", "gyro": "gyro"}.get(given.role, "accel")
-    unit = given.unit or (found.unit if found.unit and found.unit.quantity == quantity else None)
+    unit = given.unit or (found.unit if found.unit and found.unit.quantity == given.quantity else None)
     return given._replace(name=found.name or given.name, unit=unit, role=given.role.replace("axis", "accel"))

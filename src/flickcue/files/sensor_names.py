@@ -6,13 +6,14 @@ from functools import lru_cache
 OTHER = "other"
 
 # In order: "LinearAcceleration" is not plain acceleration, and "Accelerometer with gravity" is not gravity.
+# The names of four letters that end in m are Sensor Kinetics'.
 _SENSORS = {
-    "linear": r"(?:linear|lin|user|free)[ _-]?acc(?:el(?:eration|erometer)?)?|acceleration without g(?:ravity)?",
-    "accel": r"(?:total[ _-]?)?acc(?:e|el|eleration|elerometer)?(?:[ _-]?(?:with|including)[ _-]?g(?:ravity)?)?",
-    "gyro": r"gyr(?:o|oscope)?(?: rotation rate)?|rotation[ _-]?rate|angular[ _-]?velocity|angvel",
-    "gravity": r"grav(?:ity)?",
-    OTHER: r"mag(?:n|net|netometer|netic[ _-]?field)?|compass|orientation|quaternions?|euler[ _-]?angles|"
-    r"(?:game[ _-]?)?rotation[ _-]?vector|barometer|pressure",
+    "linear": r"(?:linear|lin|user|free)[ _-]?acc(?:el(?:eration|erometer)?)?|acceleration without g(?:ravity)?|lacm",
+    "accel": r"(?:total[ _-]?)?acc(?:m|e|el|eleration|elerometer)?(?:[ _-]?(?:with|including)[ _-]?g(?:ravity)?)?",
+    "gyro": r"gyr(?:m|o|oscope)?(?: rotation rate)?|rotation[ _-]?rate|angular[ _-]?velocity|angvel",
+    "gravity": r"grav(?:ity)?|grvm",
+    OTHER: r"mag(?:m|n|net|netometer|netic[ _-]?field)?|compass|orientation|quaternions?|euler[ _-]?angles|"
+    r"(?:game[ _-]?)?rotation[ _-]?vector|rotm|barometer|pressure",
 }
 _ENDING = r"(?:[ _-]?(?:uncalibrated|uncal|raw))?(?:_[\d.]+Hz)?"  # MetaWear adds each sensor's rate
 _SENSOR = re.compile(

@@ -25,26 +25,27 @@ SECONDS = Unit("time", "s", 1.0)
 MILLISECONDS = Unit("time", "ms", 1e-3)
 MICROSECONDS = Unit("time", "µs", 1e-6)
 NANOSECONDS = Unit("time", "ns", 1e-9)
+DAYS = Unit("time", "days", 86_400.0)
 TIME_OF_DAY = Unit("time", "time of day", 1.0)
 
 # Matched against lower case without spaces or punctuation. U+FFFD is what is left of a ², ° or µ saved in another
-# encoding.
+# encoding. Times come first: msecs is not m/sec/s.
 _SECOND = "(?:s|secs?|seconds?)"
 _PER_SECOND = f"(?:/|per|p)?{_SECOND}1?"
 _PER_SECOND_SQUARED = f"(?:/|per|p)?{_SECOND}(?:â?2|/?s|sq|squared|\ufffd+)"
 _DEGREE = "(?:d|degs?|degrees?|â?°|o|\ufffd+)"
 _SPELLINGS = {
+    SECONDS: _SECOND,
+    MILLISECONDS: f"m{_SECOND}|millis?|milli{_SECOND}",
+    MICROSECONDS: f"(?:u|â?μ|\ufffd+){_SECOND}|micros?|micro{_SECOND}",
+    NANOSECONDS: f"n{_SECOND}|nanos?|nano{_SECOND}",
+    Unit("time", "min", 60.0): "mins?|minutes?",
     METRES: f"(?:m|meters?|metres?){_PER_SECOND_SQUARED}",
     Unit("accel", "cm/s²", 0.01): f"cm{_PER_SECOND_SQUARED}",
     Unit("accel", "mm/s²", 0.001): f"mm{_PER_SECOND_SQUARED}",
     Unit("accel", "ft/s²", 0.3048): f"ft{_PER_SECOND_SQUARED}",
     G: "gs?|gn|gforce",
     MILLI_G: "mg|millig",
-    SECONDS: _SECOND,
-    MILLISECONDS: f"m{_SECOND}|millis?|milli{_SECOND}",
-    MICROSECONDS: f"(?:u|â?μ|\ufffd+){_SECOND}|micros?|micro{_SECOND}",
-    NANOSECONDS: f"n{_SECOND}|nanos?|nano{_SECOND}",
-    Unit("time", "min", 60.0): "mins?|minutes?",
     RADIANS: f"(?:rads?|radians?){_PER_SECOND}",
     Unit("gyro", "mrad/s", 0.001): f"mrad{_PER_SECOND}",
     DEGREES: f"{_DEGREE}{_PER_SECOND}|\\?/s",

@@ -111,15 +111,19 @@ def _plot(found: list["Reading"], path: Path, title: str) -> None:
     from flickcue.cli.plot import plot_recording
     from flickcue.core.recording import joined
 
-    passages = [passage for reading in found for passage in reading.passages]
+    passages = [
+        (passage, Path(reading.origin).stem if len(reading.passages) == 1 else str(number))
+        for reading in found
+        for number, passage in enumerate(reading.passages, 1)
+    ]
     if len(passages) > PLOTTED:
         passages, title = passages[:PLOTTED], f"{title}: the first {PLOTTED} of {len(passages):,} recordings"
     parts, spans, start = [], [], 0.0
-    for number, passage in enumerate(passages, 1):
+    for passage, called in passages:
         part = passage.recording.rows(slice(None))
         part.times, part.stated_rate = part.times - part.times[0] + start, None
         for label, rows in passage.runs:
-            if name := label or (str(number) if len(passages) > 1 == len(passage.runs) else ""):
+            if name := label or (called if len(passages) > 1 == len(passage.runs) else ""):
                 spans.append((name, part.times[rows][0], part.times[rows][-1]))
         parts.append(part)
         start = part.times[-1] + 1 / (part.rate or 1)

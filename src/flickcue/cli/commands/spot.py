@@ -36,7 +36,8 @@ def command(
             events += [*spotter.push(stream.rows(slice(first, first + ROWS_AT_ONCE))), *spotter.near_misses()]
         events += [*spotter.flush(), *spotter.near_misses()]
         for event in sorted(events, key=lambda event: event.start):
-            result(described(event, stream.times[0]), {"file": origin, "label": None, **asdict(event)}, as_json)
+            text = f"{origin}:" * (len(streams) > 1) + described(event, stream.times[0])
+            result(text, {"file": origin, "label": None, **asdict(event)}, as_json)
         found = [(event.label, event.start, event.end) for event in events if isinstance(event, Detection)]
         for note in (*spotter.notes, f"{counted(len(found), 'gesture')} in {stream.duration:,.1f} s."):
             say(f"{origin}: {note}")

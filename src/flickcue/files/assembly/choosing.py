@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from flickcue.core.limits import MIN_TAKE_ROWS
 from flickcue.core.recording import Floats
 from flickcue.files.assembly.dialects import Dialect, dialect_of
 from flickcue.files.columns import Column, column_named, triples
@@ -84,8 +85,26 @@ def _signals(table: Table) -> Iterator[Signal]:
     ]
     for places in triples(table.columns, filled):
         signal = Signal(table, places, table.columns[places[0]].role, dialect)
-        signal = replace(signal, role=_role_of_bare_axes(signal)) if signal.role == "axis" else signal
-        yield replace(signal, role="linear") if dialect.linear and signal.role == "accel" else signal
+        if signal.role == "axis":
+            signal.role = _role_of_bare_axes(signal)
+        if dialect.linear and signal.role == "accel":
+            signal.role = "linear"
+        if signal.role != OTHER and not signal.present.any():
+            _bring_together(signal)
+        yield signal
+
+
+def _bring_together(signal: Signal) -> None:
+    """Where x, y and z each have rows of their own, give each x the y and z that follow it."""
+    known = [np.flatnonzero(np.isfinite(axis)) for axis in signal.values.T]
+    if min(map(len, known)) < MIN_TAKE_ROWS:
+        raise FileError(
+            f"{signal.table.origin} has no row with all of {quoted(','.join(signal.names))}. "
+            "Write one sample a row, with a column for each axis."
+        )
+    for axis, rows in zip(signal.values.T[1:], known[1:], strict=True):
+        axis[known[0]] = axis[rows.take(rows.searchsorted(known[0]), mode="clip")]
+    del signal.present
 
 
 def _sounds_like_rotation(name: str) -> bool:

@@ -63,7 +63,10 @@ DIALECTS = (
 
 _FROM_APPLE = re.compile(r"\b(ios|ipados|watchos|iphone|ipad|ipod|apple watch)\b(?! ?(or|and|/) ?android)")
 _ALREADY_TURNED = re.compile(r"standardisation: true|phyphox")
-_STATED_RATE = re.compile(r"(?:sampl\w*|update|output|data)[ _]?(?:rate|freq\w*)\W{0,5}(\d{1,5}(?:[.,]\d+)?) ?hz")
+_STATED_RATE = re.compile(
+    r"(?:(?:sampl\w*|update|output|data)[ _]?(?:rate|freq\w*|period|interval)|actigraph.{0,200} at)"
+    r"\W{0,5}(\d{1,5}(?:[.,]\d+)?)[ ,]?(hz|ms\b)"
+)
 
 
 def dialect_of(table: Table) -> Dialect:
@@ -81,4 +84,6 @@ def _candidates(header: str, preamble: str) -> list[Dialect]:
 
 def stated_rate(table: Table) -> float | None:
     found = _STATED_RATE.search(table.preamble.lower())
-    return table.rate or (float(found[1].replace(",", ".")) if found else None) or None
+    if table.rate or not found or not (amount := float(found[1].replace(",", "."))):
+        return table.rate
+    return amount if found[2] == "hz" else 1000 / amount

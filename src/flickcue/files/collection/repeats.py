@@ -49,13 +49,20 @@ def _repeated(counts: dict[str, int]) -> set[str]:
 
 
 def _overlong(files: list[Recording]) -> list[Recording]:
-    """Those too long for one take, or twice as long as a usual file that has no repeats."""
+    """Those too long for one take, and those full of repeats and twice as long as a usual file that is not."""
     usual = sorted(files, key=lambda file: file.duration)[(len(files) - 1) // 2]
     twice = max(2 * usual.duration, LONG_TAKE_SECONDS)
-    longer = [file for file in files if file.duration > min(twice, MAX_TAKE_SECONDS)]
-    if longer and len(takes_in(usual)[0]) > 1:
-        return [file for file in longer if file.duration > MAX_TAKE_SECONDS]
-    return longer
+    return [
+        file
+        for file in files
+        if file.duration > MAX_TAKE_SECONDS
+        or (file.duration > twice and _mostly_repeats(file) and not _mostly_repeats(usual))
+    ]
+
+
+def _mostly_repeats(file: Recording) -> bool:
+    takes, others = takes_in(file)
+    return len(takes) > others
 
 
 def _usual_repeats(files: list[Recording]) -> int:

@@ -10,6 +10,7 @@ from flickcue.core.answers import Event
 from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
+from flickcue.core.recording import Recording
 from flickcue.files.assembly.joining import Passage, Reading
 from flickcue.files.collection.items import Collection, Item, Stream, sounds_ordinary
 from flickcue.files.collection.listings import Listings
@@ -73,15 +74,18 @@ class _Sorter:
         loose = [bundle for bundle, reading in found if not reading.labelled and not listings.label_of(bundle)]
         names, notes = names_of([bundle.path for bundle in loose], self.place.name, self.place.path.is_file(), labels)
         by_path = {id(bundle): named for bundle, named in zip(loose, names, strict=True)}
+        unnamed = []
         for bundle, reading in found:
             named = by_path.get(id(bundle)) or listings.names_of(bundle) or Names("", *people_of(bundle.path))
             if reading.labelled or named.label:
                 self._add_reading(reading, named, listings.kind_of(bundle), listings.is_exported(bundle))
             else:
-                self._refuse(
-                    f"Nothing says which gesture {reading.origin} shows. Put it in a folder named after the gesture, "
-                    "or give it a label column. If its own name or its folder's is the gesture, give --labels."
-                )
+                unnamed.append(reading.origin)
+        if unnamed:
+            self._refuse(
+                f"Nothing says which gesture is in {', '.join(unnamed)}. Put each in a folder named after its gesture, "
+                "or give it a label column. If its own name or its folder's is the gesture, give --labels."
+            )
         if cut is not False:
             self._cut_repeats(always=bool(cut))
         for item in self.collection.items:

@@ -1,6 +1,5 @@
 """Long runs of regular lines, parsed by pyarrow. Its own ways into numpy load pandas, so we read its buffers."""
 
-from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ def regular_columns(
     block: bytes, layout: Layout, wanted: dict[int, Column], decimal_comma: bool
 ) -> dict[int, Cells] | None:
     """The wanted columns, with a row for every line; None if any line has another width or a cell that is no number."""
-    separator, width = layout.separator, median_low(map(len, layout.sample))
+    separator, width = layout.separator, layout.width
     block = _single_spaced(block) if separator == SPACES else block
     if (quoted := b'"' in block) and f'{separator} "'.encode() in block:
         return None  # pyarrow would keep these quotes as text

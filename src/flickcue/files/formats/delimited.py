@@ -18,7 +18,7 @@ from flickcue.files.formats.layout import LOOSE_COMMA, SPACES, Layout, is_header
 from flickcue.files.refusals import FileError
 from flickcue.files.sensor_names import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
-from flickcue.files.units import SECONDS, TIME_OF_DAY
+from flickcue.files.units import SECONDS, TIME_OF_DAY, unit_named
 
 Found = dict[int, Cells] | None  # columns by their place in the file
 
@@ -29,6 +29,7 @@ MOST_ROWS_RESERVED = 2_000_000
 THREADS = min(4, os.cpu_count() or 1)
 
 _DAY = re.compile(r"\s*(\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?)\s*")
+_ENDING = re.compile(r"[-+−\s]*[\d.,]+\s*([^-+\d\s.,].{0,15}?)\s*")
 _MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
 
 
@@ -95,6 +96,7 @@ def _has_decimal_commas(rows: list[list[str]]) -> bool:
 class _Reader:
     def __init__(self, layout: Layout, columns: list[Column], origin: str, expected_rows: int) -> None:
         self.layout, self.origin = layout, origin
+        self.endings: dict[int, str] = {}  # the unit after every number of a column
         self.wanted = {
             at: self._by_sample(at, column)
             for at, column in enumerate(columns)
@@ -147,8 +149,16 @@ class _Reader:
         return column.role == "time" and any(map(_DAY.fullmatch, self.layout.cells_at(at)))
 
     def _by_sample(self, at: int, column: Column) -> Column:
-        stamped = column.role == "time" and cells.is_time_of_day(" ".join(self.layout.cells_at(at)))
-        return as_time_of_day(column) if stamped else column
+        """With the unit that its cells show: a time of day, or one written after each number."""
+        sample = self.layout.cells_at(at)
+        if column.role == "time" and cells.is_time_of_day(" ".join(sample)):
+            return as_time_of_day(column)
+        ending = _ENDING.fullmatch(sample[len(sample) // 2]) if sample and column.role not in TAGS else None
+        unit = unit_named(ending[1]) if ending else None
+        if ending and unit and unit.quantity == column.quantity and column.unit in (None, unit):
+            self.endings[at] = ending[1]
+            return column._replace(unit=unit)
+        return column
 
     @cached_property
     def narrowest(self) -> int:
@@ -183,7 +193,7 @@ class _Reader:
 
     def _miscount(self, row: list[str]) -> str | None:
         width = len(self.layout.names)
-        too_long = any(cell.strip() for cell in row[width:])
+        too_long = len(row) > self.layout.width and any(cell.strip() for cell in row[width:])  # or a note beside it
         too_short = len(row) < self.narrowest and not self._only_tags(range(len(row), self.narrowest))
         if not (too_long or too_short) or self._of_another_sensor(row):
             return None
@@ -205,6 +215,8 @@ class _Reader:
             return words(raw), []
         if column.unit == TIME_OF_DAY:
             return cells.times_of_day(raw), []
+        if place in self.endings:
+            raw = tuple(cell.rstrip().removesuffix(self.endings[place]) for cell in raw)
         # Some apps write the time with a point and the rest with commas.
         comma = self.decimal_comma and cells.has_decimal_commas(
             self.layout.cells_at(place), otherwise=column.unit != SECONDS or "," in raw[0]

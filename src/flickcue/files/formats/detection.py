@@ -22,6 +22,8 @@ def load_table(entry: Entry, options: Options) -> Table:
     origin = entry.origin
     if entry.path.suffix.lower() in SPREADSHEETS:
         raise FileError(f"{origin} is a spreadsheet. Save or export it as CSV.")
+    if entry.path.suffix.lower() == ".gz":
+        raise FileError(f"{origin} is compressed. Unpack it first, or give it in a zip.")
     with entry.utf8() as file:
         start = decoded(first := file.read(START_BYTES))
         blocks = blocks_of(first, file, origin, entry.size)

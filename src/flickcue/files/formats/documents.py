@@ -15,6 +15,8 @@ from flickcue.files.table import Table, table_of
 
 Columns = dict[str, list[Any]]
 
+MOST_FIELDS = 12  # an object with more may stand for a list
+
 _START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 _SPACE = re.compile(r"[\s,]*")
 _RATE_KEY = re.compile(r"(sampl(e|ing))?_?(rate|freq(uency)?)(_?hz)?|hz|fs", re.IGNORECASE)
@@ -65,8 +67,8 @@ class _Walk:
 
     def runs(self, node: Any, key: str, tags: dict[str, Any]) -> Iterator[Columns]:
         """Each run of samples under `node`, with the tags of the objects around it."""
-        if isinstance(node, dict):
-            yield from self._in_object(node, key, tags)
+        if isinstance(node := _listed(node), dict):
+            yield from self._in_object({name: _listed(child) for name, child in node.items()}, key, tags)
         elif _is_list_of(node, dict) and not any(map(_holds_samples, node[:50])):
             self._notice(node[-1], node[0], *(row for row in node if row.get("sensor") == "Metadata"))
             yield _tagged(_columns([_flat(row) for row in node]), key, tags)
@@ -106,6 +108,16 @@ class _Walk:
 
 def _is_list_of(node: Any, kinds: type | tuple[type, ...]) -> bool:
     return isinstance(node, list) and bool(node) and all(isinstance(child, kinds) for child in node)
+
+
+def _listed(node: Any) -> Any:
+    """An object that stands for a list, as that list: pandas keys cells by row number, and Firebase samples by id."""
+    if not isinstance(node, dict) or len(node) <= MOST_FIELDS:
+        return node
+    values = list(node.values())
+    samples = _is_list_of(values, dict) and len(set(map(tuple, values))) == 1 and has_axes(_flat(values[0]))
+    cells = all(map(str.isdigit, node)) and not _is_list_of(values, (dict, list))
+    return values if cells or (samples and not _holds_samples(values[0])) else node
 
 
 def _is_tag(name: str, value: Any) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from statistics import median_low
 
@@ -18,6 +18,7 @@ SEPARATORS = ("\t", ";", ",", "|", LOOSE_COMMA, SPACES)
 SAMPLE_ROWS = 12
 
 _THREE_NUMBERS = re.compile(r"(?>.*?(?<![\w^/.])(?<![a-z]-)\.?\d){3}")
+_SPARSE = re.compile(r"\d[\d.]*([,;\t]+)-?\d[-\d.eE]*([,;\t]*)")  # a time and one value, among empty cells
 _ASSIGNMENT = re.compile(r"[xyz](?:\s*\(.{0,9}\))?\s*[:=]\s*[+−-]?\d", re.IGNORECASE)
 _COMMENT = ("#", "//", "%")
 # Between names that have spaces of their own, as in "Time (s) Acc X (g)".
@@ -31,6 +32,11 @@ class Layout:
     start: int  # the number of lines above the rows
     header: int  # the number of lines above the header
     sample: list[list[str]]  # some rows
+
+    @cached_property
+    def width(self) -> int:
+        """The usual number of cells in a row, empty ones at its end included."""
+        return median_low(map(len, self.sample))
 
     def cells_at(self, place: int) -> list[str]:
         """The sample of one column."""
@@ -51,7 +57,7 @@ def split(line: str, separator: str) -> list[str]:
 
 def is_header(line: str) -> bool:
     """Whether `line` names an x, a y and a z, and gives them no values."""
-    return "z" in line.lower() and not _ASSIGNMENT.search(line) and bool(_readings(line))
+    return ("z" in line.lower() or "[2]" in line) and not _ASSIGNMENT.search(line) and bool(_readings(line))
 
 
 def named_layout(lines: list[str], origin: str) -> Layout | None:
@@ -96,7 +102,9 @@ def rows_above(lines: list[str], layout: Layout) -> int:
 
 
 def _is_row(line: str) -> bool:
-    return _THREE_NUMBERS.match(line) is not None and not line.lstrip().startswith(_COMMENT)
+    if _THREE_NUMBERS.match(line):
+        return not line.lstrip().startswith(_COMMENT)
+    return (sparse := _SPARSE.fullmatch(line)) is not None and len(sparse[1] + sparse[2]) >= 3
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -152,10 +160,12 @@ def _with_neighbours(lines: list[str], header: int, separator: str, names: list[
     for at in range(start, min(start + 2, len(lines))):
         if _is_row(lines[at]):
             break
-        below = [cell.strip(" ()[]") for cell in split(lines[at], separator)] + [""] * len(names)
+        below = [re.sub(r"[][()]", "", cell).strip() for cell in split(lines[at], separator)] + [""] * len(names)
         if sum(unit_named(cell[:40]) is not None for cell in below) >= 3:
             names = [f"{name} ({unit})" if unit else name for name, unit in zip(names, below, strict=False)]
             start = at + 1
+    if not names[0] and all(cells.is_time_of_day(row[0]) for row in rows):  # the index of a pandas frame
+        names = ["time", *names[1:]]
     return Layout(separator, list(names), start, header, rows)
 
 

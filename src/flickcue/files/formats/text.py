@@ -1,35 +1,33 @@
 """A text file as a table, whether it has a header, names beside its values, or neither."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
-from flickcue.files import cells
-from flickcue.files.columns import Column, has_axes
+from flickcue.files.columns import has_axes
 from flickcue.files.formats.blocks import decoded, lines_of
 from flickcue.files.formats.delimited import read_rows
 from flickcue.files.formats.layout import named_layout, rows_above, unnamed_layout
 from flickcue.files.formats.logs import LONGEST_ROW, read_printed, usual_names
+from flickcue.files.formats.stamps import stamp_in
+from flickcue.files.formats.vectors import has_vectors, with_axes_apart
 from flickcue.files.options import Options
 from flickcue.files.refusals import FileError, NoMotionError, quoted
 from flickcue.files.table import Cells, Table
-from flickcue.files.units import TIME_OF_DAY
 
 HEAD_LINES = 1000  # the table must start within these
-
-# The Arduino serial monitor's "Show timestamp". It tells when a line arrived, so any clock of the board's comes first.
-_MONITOR_STAMP = re.compile(r"^(\d\d:\d\d:\d\d[.:]\d{3}) -> ?|^", re.MULTILINE)
-_MONITOR_CLOCK = Column("serial monitor time", "time", unit=TIME_OF_DAY, words=("monitor",))
 
 
 def text_table(blocks: Iterator[bytes], origin: str, size: int, options: Options) -> Table:
     """size: about how many bytes there are in all."""
     first = decoded(next(blocks))
-    if " -> " not in first[:5000] or not any(_MONITOR_STAMP.findall(first[:5000])):
+    if has_vectors(first):
+        return _table(with_axes_apart(first + "".join(map(decoded, blocks))), iter(()), origin, size, options)[0]
+    if not (stamp := stamp_in(first)):
         return _table(first, blocks, origin, size, options)[0]
     text = first + "".join(map(decoded, blocks))
-    table, lines = _table(_MONITOR_STAMP.sub("", text), iter(()), origin, size, options)
-    table.add(_MONITOR_CLOCK, cells.times_of_day(_MONITOR_STAMP.findall(text))[lines])
+    table, lines = _table(stamp.removed(text), iter(()), origin, size, options)
+    clock, times = stamp.clock(text)
+    table.add(clock, times[lines])
     return table
 
 

@@ -74,13 +74,24 @@ def bundles(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
     exports = {folder for folder, files in folders.items() if any(map(_has_app_name, files))}
     found = []
     for folder, files in folders.items():
-        for bundle in _in_folder(folder, files):
+        own = list(_in_folder(folder, files))
+        in_export = folder in exports or (folder.parent in exports and folder.name == "meta")
+        joined = {_words(bundle.path.name) for bundle in own if len(bundle.entries) > 1}
+        for bundle in own:
             bundle.metadata = metadata.get(folder)
-            bundle.optional = bundle.path != folder and (
-                folder in exports or (folder.parent in exports and folder.name == "meta")
-            )
-            found.append(bundle)
+            bundle.optional = (bundle.path != folder and in_export) or _is_sibling(bundle.path.name, joined)
+        found += own
     return found, others
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", name))
+
+
+def _is_sibling(name: str, joined: set[tuple[str, ...]]) -> bool:
+    """Whether it is named like the files of one recording, with another word for the sensor: log_hr beside log_acc."""
+    words = _words(name) if joined else ()
+    return any(word.isalpha() and words[:at] + words[at + 1 :] in joined for at, word in enumerate(words))
 
 
 def _is_about(entry: Entry) -> bool:
