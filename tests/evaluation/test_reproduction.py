@@ -2,8 +2,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from flickcue import FlickcueError
-from flickcue.evaluation import paper_2011, reproduce
-from flickcue.evaluation.paper_2011 import halves_swapped
+from flickcue.evaluation import reproduce
+from flickcue.evaluation.papers import hiesey
+from flickcue.evaluation.papers.hiesey import halves_swapped
 from flickcue.evaluation.pool import Pool
 from flickcue.files import Collection, Item
 from flickcue.simulate import Person
@@ -73,5 +74,5 @@ def test_one_take_of_each_gesture_is_too_few(small):
 def test_of_six_gestures_the_table_leaves_out_the_squares_and_the_figure_does_not():
     person = Person(seed=1, rate=32)
     takes = [person.gesture(name) for name in ["play", "stop", "next", "previous", "increase", "decrease"] * 2]
-    table, figure = paper_2011.experiments(Pool([Item(t, "", "", "") for t in takes]), ["play", "stop"], "next", 1, 0)
+    table, figure = hiesey.experiments(Pool([Item(t, "", "", "") for t in takes]), ["play", "stop"], "next", 1, 0)
     assert set(figure.points[0].trial.pool.gestures) - set(table.points[0].trial.pool.gestures) == {"stop"}

@@ -1,4 +1,8 @@
-"""Reading the files that apps, boards and spreadsheets write, and writing our own."""
+"""Reading the files that apps, boards and spreadsheets write, and writing our own.
+
+A path is read in steps, each with a folder: places, formats, assembly and, for labelled takes, collection.
+The modules beside this one are what those share: tables, and how names, units and numbers are understood.
+"""
 
 from flickcue.files.collection.items import Collection, Item, Stream
 from flickcue.files.collection.sorting import read_collection

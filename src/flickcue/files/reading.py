@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 
 from flickcue.core.recording import Recording
-from flickcue.files.assembly.joining import Reading
+from flickcue.files.assembly.passages import Reading
 from flickcue.files.assembly.scaling import UnclearUnitError
 from flickcue.files.collection.manifest import MANIFEST
 from flickcue.files.options import Options

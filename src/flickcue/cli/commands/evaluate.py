@@ -47,7 +47,7 @@ def command(
     from flickcue.classic import untaught
     from flickcue.evaluation import evaluate
     from flickcue.evaluation.reports import save_evaluation
-    from flickcue.evaluation.tables import evaluation_tables
+    from flickcue.evaluation.reports.tables import evaluation_tables
 
     methods = {name: untaught(name) for name in _methods(method or ["default"])}
     check_folder(out)

@@ -13,7 +13,7 @@ from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
     from flickcue.core.recording import Recording
-    from flickcue.files.assembly.joining import Reading
+    from flickcue.files.assembly.passages import Reading
 
 HEADINGS = {"time": "Time", "accel": "Acceleration", "gravity": "Gravity", "gyro": "Rotation"}
 LISTED = 12  # recordings or labels; --json gives them all

@@ -28,9 +28,9 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Rerun the experiments of the 2004 and 2011 papers."""
+    from flickcue.evaluation.papers.reproduction import PAPERS, reproduce
     from flickcue.evaluation.reports import save_reproduction
-    from flickcue.evaluation.reproduction import PAPERS, reproduce
-    from flickcue.evaluation.tables import experiment_table
+    from flickcue.evaluation.reports.tables import experiment_table
 
     check_folder(out)
     if path is None:

@@ -1,6 +1,5 @@
 """Recordings from tables: choose the sensors, scale them, cut the rows into recordings and join them by time."""
 
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from flickcue.core.recording import ASSUMED_RATE_HZ, GRAVITY, Floats, Recording
 from flickcue.files.assembly.choosing import Signal, choose_sensors
 from flickcue.files.assembly.clock import Clock, clock_of, spread
 from flickcue.files.assembly.dialects import stated_rate
+from flickcue.files.assembly.passages import Passage, Reading, Used
 from flickcue.files.assembly.scaling import scale
 from flickcue.files.assembly.stretches import stretches
 from flickcue.files.assembly.tags import by_sensor, changes, filled_down, labels_of, tag_columns
@@ -21,49 +21,6 @@ from flickcue.files.refusals import FileError
 from flickcue.files.table import Cells, Table
 
 Rows = slice | NDArray[np.intp]
-
-
-class Passage(NamedTuple):
-    """An unbroken stretch of a file, with what its columns say about it."""
-
-    recording: Recording
-    runs: list[tuple[str, slice]]  # its rows by label, in order; "" for those with none
-    user: str
-    session: str
-
-    def takes(self) -> list[Recording]:
-        """Its labelled parts."""
-        return [self.recording.rows(rows).labelled(label) for label, rows in self.runs if label]
-
-
-class Used(NamedTuple):
-    """Which columns gave one quantity."""
-
-    file: str
-    columns: tuple[str, ...]
-    unit: str
-
-
-@dataclass
-class Reading:
-    """How one file, or the files of one recording, were read."""
-
-    origin: str
-    dialect: str
-    used: dict[str, Used]  # by time, accel, gravity and gyro
-    passages: list[Passage] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def labelled(self) -> bool:
-        return any(label for passage in self.passages for label, _ in passage.runs)
-
-    def recordings(self) -> list[Recording]:
-        """A passage whose rows all have labels is its takes. Any other is a stream, and stays whole."""
-        found = []
-        for passage in self.passages:
-            found += passage.takes() if all(label for label, _ in passage.runs) else [passage.recording]
-        return found
 
 
 class Samples(NamedTuple):

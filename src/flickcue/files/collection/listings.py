@@ -4,7 +4,7 @@ import json
 import unicodedata
 from pathlib import PurePosixPath
 
-from flickcue.files.assembly.joining import Passage, Reading
+from flickcue.files.assembly.passages import Passage, Reading
 from flickcue.files.collection.manifest import EVERYDAY_FOLDER, MANIFEST, NOTHING_FOLDER, Settings, read_manifest
 from flickcue.files.collection.naming import Names, people_of
 from flickcue.files.options import Options

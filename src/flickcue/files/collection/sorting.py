@@ -11,7 +11,7 @@ from flickcue.core.errors import FlickcueError, SettingError, suggestion
 from flickcue.core.limits import MAX_TAKES
 from flickcue.core.names import gesture_name
 from flickcue.core.recording import Recording
-from flickcue.files.assembly.joining import Passage, Reading
+from flickcue.files.assembly.passages import Passage, Reading
 from flickcue.files.collection.items import Collection, Item, Stream, sounds_ordinary
 from flickcue.files.collection.listings import Listings
 from flickcue.files.collection.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER

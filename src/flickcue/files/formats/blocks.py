@@ -1,14 +1,19 @@
 """A file in blocks of whole lines. They stay bytes until someone needs text: pyarrow does not."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import IO
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, TypeVar
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.files.refusals import FileError
 
 BLOCK_BYTES = (256 * 1024, MAX_MESSAGE_BYTES)  # the least and the most
 BLOCKS = 8  # enough to share among threads
+THREADS = min(4, os.cpu_count() or 1)
+
+Parsed = TypeVar("Parsed")
 
 _LINE_END = re.compile(rb"[\r\n]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -26,6 +31,20 @@ def blocks_of(start: bytes, file: IO[bytes], origin: str, size: int) -> Iterator
         rest, more = more[end:] if end else rest + more, following
     _check_length(rest, more, origin)
     yield rest + more
+
+
+def in_threads(parse: Callable[[bytes], Parsed], blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Parsed]]:
+    """Each block with its result, in order, holding only a few at a time."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        ahead: deque[tuple[bytes, Future[Parsed]]] = deque()
+        for block in blocks:
+            ahead.append((block, pool.submit(parse, block)))
+            if len(ahead) > THREADS:
+                oldest, parsed = ahead.popleft()
+                yield oldest, parsed.result()
+        yield from ((block, parsed.result()) for block, parsed in ahead)
 
 
 def decoded(block: bytes) -> str:

@@ -1,9 +1,7 @@
 """The rows of a table in a text file, a block of lines at a time."""
 
-import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -12,7 +10,8 @@ import numpy as np
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.formats.blocks import lines_in
+from flickcue.files.formats.blocks import in_threads, lines_in
+from flickcue.files.formats.breaks import ends_a_take, unusual_gaps
 from flickcue.files.formats.growing import GrowingColumns
 from flickcue.files.formats.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
 from flickcue.files.refusals import FileError
@@ -26,11 +25,9 @@ BULK_BYTES = 8_000  # a shorter block is read line by line sooner than pyarrow g
 LOADING_BYTES = 1_000_000  # so much is read line by line in the time that pyarrow takes to load
 HALVED_BYTES = 50_000
 MOST_ROWS_RESERVED = 2_000_000
-THREADS = min(4, os.cpu_count() or 1)
 
 _DAY = re.compile(r"\s*(\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?)\s*")
 _ENDING = re.compile(r"[-+−\s]*[\d.,]+\s*([^-+\d\s.,].{0,15}?)\s*")
-_MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
 
 
 class Fault(NamedTuple):
@@ -42,16 +39,6 @@ class _Demand:
     """The bytes of all tables met so far. Many short files pay for loading pyarrow, as one long file does."""
 
     bytes = 0
-
-
-def ends_a_take(line: str) -> bool:
-    """Whether a line without samples is blank, a rule or a word such as "start", and not just a message."""
-    return _MARKER.search(line) is not None
-
-
-def unusual_gaps(gaps: Cells) -> Flags:
-    """The rows with more blank lines before them than most have: some logs have one after every sample."""
-    return gaps > (np.median(gaps) if np.count_nonzero(gaps) > len(gaps) / 3 else 0)
 
 
 def read_rows(
@@ -67,24 +54,10 @@ def read_rows(
     shortest = 2 * len(layout.names)
     expected_rows = int(1.05 * size / max(len(start) / (start.count(b"\n") + 1), shortest))
     reader = _Reader(layout, columns, origin, min(expected_rows, MOST_ROWS_RESERVED))
-    parsed = _in_threads(reader.regular, chain([first, second], blocks)) if second else [(first, reader.regular(first))]
+    parsed = in_threads(reader.regular, chain([first, second], blocks)) if second else [(first, reader.regular(first))]
     for block, found in parsed:
         reader.add(block, found)
     return reader.finish()
-
-
-def _in_threads(parse: Callable[[bytes], Found], blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Found]]:
-    """Each block with its result, in order, holding only a few at a time."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[tuple[bytes, Future[Found]]] = deque()
-        for block in blocks:
-            ahead.append((block, pool.submit(parse, block)))
-            if len(ahead) > THREADS:
-                oldest, parsed = ahead.popleft()
-                yield oldest, parsed.result()
-        yield from ((block, parsed.result()) for block, parsed in ahead)
 
 
 def _has_decimal_commas(rows: list[list[str]]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from flickcue.files.formats.delimited import ends_a_take, unusual_gaps
+from flickcue.files.formats.breaks import ends_a_take, unusual_gaps
 from flickcue.files.options import Options
 from flickcue.files.printed import NUMBER, names_around, value_of
 from flickcue.files.table import Cells, Table

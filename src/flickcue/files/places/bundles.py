@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from flickcue.files.assembly.joining import Reading, assemble
+from flickcue.files.assembly.joining import assemble
+from flickcue.files.assembly.passages import Reading
 from flickcue.files.formats.detection import SPREADSHEETS, load_table
 from flickcue.files.options import Options
 from flickcue.files.places.entries import Entry

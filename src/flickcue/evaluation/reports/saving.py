@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from flickcue.evaluation.charts import Series, chart
-from flickcue.evaluation.experiments import Experiment
-from flickcue.evaluation.mistakes import confusions, missed_takes
-from flickcue.evaluation.page import page, picture, section
-from flickcue.evaluation.reproduction import Reproduction
+from flickcue.evaluation.papers.experiments import Experiment
+from flickcue.evaluation.papers.reproduction import Reproduction
+from flickcue.evaluation.reports.charts import Series, chart
+from flickcue.evaluation.reports.mistakes import confusions, missed_takes
+from flickcue.evaluation.reports.page import page, picture, section
+from flickcue.evaluation.reports.tables import accuracy_table, experiment_table, spotting_table
 from flickcue.evaluation.results import Evaluation
-from flickcue.evaluation.tables import accuracy_table, experiment_table, spotting_table
 
 RESULTS = "flickcue-results.json"  # readers pass over this name, so it may lie inside a collection
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from flickcue.core.errors import RecordingError, SettingError
 from flickcue.core.names import gesture_name
-from flickcue.evaluation import paper_2004, paper_2011
 from flickcue.evaluation.accuracy import Accuracy, Trial
 from flickcue.evaluation.episodes import MAX_REPEATS, MAX_SEED, check_range
-from flickcue.evaluation.experiments import Experiment
+from flickcue.evaluation.papers import hiesey, mantyjarvi
+from flickcue.evaluation.papers.experiments import Experiment
 from flickcue.evaluation.pool import Pool, pool_of
 from flickcue.evaluation.results import flat
 from flickcue.evaluation.workers import Workers
@@ -71,17 +71,17 @@ def reproduce(
     notes = list(collection.notes) if collection else []
     if 2004 in papers:
         items = _simulated(list(DVD_COMMANDS), 1, 30, 46, seed) if collection is None else collection.items
-        pool = _first(pool_of(items, gestures), len(gestures) or paper_2004.GESTURES, 2004, notes)
-        planned += paper_2004.experiments(pool, repeats or TURNS, seed)
+        pool = _first(pool_of(items, gestures), len(gestures) or mantyjarvi.GESTURES, 2004, notes)
+        planned += mantyjarvi.experiments(pool, repeats or TURNS, seed)
     if 2011 in papers:
         items = _simulated(gestures or SIMULATED_2011, 3, 12, 32, seed) if collection is None else collection.items
-        pool = _first(pool_of(items, gestures), len(gestures) or paper_2011.GESTURES, 2011, notes)
+        pool = _first(pool_of(items, gestures), len(gestures) or hiesey.GESTURES, 2011, notes)
         shapes = SIMULATED_SHAPES if collection is None else ("triangle", "square", "circle")
         pair, circle = _stand_ins(pool, pair, circle, shapes)
         notes.append(f"2011: the two gestures are {pair[0]} and {pair[1]}; halves are swapped in {circle}.")
-        if pair[1] not in paper_2011.table_gestures(pool, pair):
+        if pair[1] not in hiesey.table_gestures(pool, pair):
             notes.append(f"2011: the table's other rows leave out {pair[1]}, as the paper's leave out its squares.")
-        planned += paper_2011.experiments(pool, pair, circle, repeats or 1, seed)
+        planned += hiesey.experiments(pool, pair, circle, repeats or 1, seed)
     experiments = _possible(planned, notes)
     trials = list(dict.fromkeys(point.trial for experiment in experiments for point in experiment.points))
     accuracy = dict(zip(trials, workers.outcomes(trials), strict=True))

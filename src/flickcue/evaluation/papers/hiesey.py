@@ -11,8 +11,8 @@ from flickcue.core.recording import GRAVITY, Recording
 from flickcue.core.samples import usable
 from flickcue.evaluation.accuracy import Trial
 from flickcue.evaluation.episodes import Episode, folded
-from flickcue.evaluation.experiments import DEFAULT_SERIES, Experiment, Point
-from flickcue.evaluation.paper_2004 import accel_only
+from flickcue.evaluation.papers.experiments import DEFAULT_SERIES, Experiment, Point
+from flickcue.evaluation.papers.mantyjarvi import accel_only
 from flickcue.evaluation.pool import Pool
 
 GESTURES = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
-from flickcue.evaluation.tables import Table
+from flickcue.evaluation.reports.tables import Table
 
 
 def tag(name: str, content: str | Iterable[Element] = (), /, **attributes: str) -> Element:
@@ -36,7 +36,7 @@ def page(title: str, summary: str, notes: list[str], sections: Iterable[Element]
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("style", files("flickcue.evaluation").joinpath("report.css").read_text(encoding="utf-8")),
+        tag("style", files("flickcue.evaluation.reports").joinpath("report.css").read_text(encoding="utf-8")),
     ]
     body = [tag("h1", title), tag("p", summary), tag("ul", (tag("li", note) for note in notes)), *sections]
     html = tag("html", [tag("head", head), tag("body", body)], lang="en")

@@ -7,8 +7,8 @@ import numpy as np
 
 from flickcue.classic.signals import TINY, resampled, sound
 from flickcue.core.recording import Recording
-from flickcue.evaluation.page import grid, tag
 from flickcue.evaluation.pool import Pool
+from flickcue.evaluation.reports.page import grid, tag
 from flickcue.evaluation.results import Evaluation, Miss
 
 MOST_GESTURES = 40

@@ -10,7 +10,7 @@ from flickcue.classic.signals import Noise
 from flickcue.core.recording import Recording
 from flickcue.evaluation.accuracy import Method, Trial
 from flickcue.evaluation.episodes import in_turns
-from flickcue.evaluation.experiments import DEFAULT_SERIES, Experiment, Point
+from flickcue.evaluation.papers.experiments import DEFAULT_SERIES, Experiment, Point
 from flickcue.evaluation.pool import Pool
 
 GESTURES = 8

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from flickcue.evaluation.episodes import K_FOLD, PROTOCOLS
-from flickcue.evaluation.experiments import DEFAULT_SERIES, Experiment
 from flickcue.evaluation.intervals import Estimate
-from flickcue.evaluation.reproduction import Reproduction
+from flickcue.evaluation.papers.experiments import DEFAULT_SERIES, Experiment
+from flickcue.evaluation.papers.reproduction import Reproduction
 from flickcue.evaluation.results import Evaluation
 
 NOTHING = "-"

@@ -1,0 +1,1 @@
+"""The experiments of the 2004 and 2011 papers."""

@@ -1,0 +1,19 @@
+"""The lines between samples that may end a take."""
+
+import re
+
+import numpy as np
+
+from flickcue.files.table import Cells, Flags
+
+_MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
+
+
+def ends_a_take(line: str) -> bool:
+    """Whether a line without samples is blank, a rule or a word such as "start", and not just a message."""
+    return _MARKER.search(line) is not None
+
+
+def unusual_gaps(gaps: Cells) -> Flags:
+    """The rows with more blank lines before them than most have: some logs have one after every sample."""
+    return gaps > (np.median(gaps) if np.count_nonzero(gaps) > len(gaps) / 3 else 0)
