@@ -38,9 +38,3 @@ class Reader:
             found = reading.recordings()
             for number, recording in enumerate(found, 1):
                 yield reading.origin + f" #{number}" * (len(found) > 1), recording
-
-
-def recordings_in(
-    files: Iterable[Path], columns: str | None, accel_unit: str | None, gyro_unit: str | None, rate: float | None
-) -> Iterator[tuple[str, "Recording"]]:
-    return Reader(columns, accel_unit, gyro_unit, rate).recordings(files)
