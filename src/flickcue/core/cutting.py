@@ -59,10 +59,15 @@ def repeats(recording: Recording) -> tuple[list[Recording], int]:
     if len(movements) < 2:
         return (movements if recording.duration > limits.MAX_TAKE_SECONDS else []), 0
     check_size(1, len(movements))
+    takes = most_alike(movements)
+    return (takes, len(movements) - len(takes)) if len(takes) > 1 else ([], len(movements))
+
+
+def most_alike(movements: list[Recording]) -> list[Recording]:
+    """The largest group that resemble one of them; of equal groups, the first."""
     gallery = Repertoire([Example.of(movement, 0) for movement in movements], []).gallery()
     alike = max((gallery.distances(movement) < ALIKE for movement in gallery.takes), key=np.count_nonzero)
-    takes = list(compress(movements, alike))
-    return (takes, len(movements) - len(takes)) if len(takes) > 1 else ([], len(movements))
+    return list(compress(movements, alike))
 
 
 def _activity(ticks: Samples, reach: int) -> Floats:
