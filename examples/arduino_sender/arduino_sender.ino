@@ -1,5 +1,5 @@
 // An MPU-6050 on any Arduino or ESP32, with no library.
-// flickcue inspect --source "serial:?gyro_unit=16.4/dps"
+// flickcue inspect --source serial:
 #include <Wire.h>
 
 const uint8_t MPU = 0x68;
@@ -37,7 +37,7 @@ void loop() {
     int16_t value = high << 8 | Wire.read();
     if (i == 3) continue;  // temperature
     Serial.print(',');
-    Serial.print(value);
+    Serial.print(i < 3 ? value / 4096.0 : value / 16.4, 3);  // g, then deg/s
   }
   if (BUTTON >= 0) Serial.print(digitalRead(BUTTON) == LOW ? ",1" : ",0");
   Serial.println();

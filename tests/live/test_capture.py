@@ -116,3 +116,23 @@ def test_a_source_that_cannot_be_opened_is_an_error_at_once(cli, rig):
     taken = rig.keep(socket.socket(type=socket.SOCK_DGRAM))
     taken.bind(("127.0.0.1", 0))
     assert "in use" in cli("record", "x.csv", "--source", f"udp://:{taken.getsockname()[1]}", code=1).stderr
+
+
+def test_teaching_with_no_button_leaves_out_picking_the_sensor_up(cli, tmp_path):
+    stream, _ = Person(seed=4).stream(["increase", "play", "play", "play"])
+    done = cli("teach", "play", "--source", "-", stdin=printed(stream))
+    assert "Left out 1 other movement." in done.stderr
+    assert "play is good" in done.stderr
+    assert GestureSet(tmp_path / "gestures.db").load().gestures == {"play": 2}
+
+
+def test_a_serial_port_is_not_shared(cli, rig):
+    _, _, port = rig.cable()
+    rig.flickcue("record", "walk.csv", "--source", f"serial:{port}", until="Reading")
+    assert "the other flickcue" in cli("inspect", "--source", f"serial:{port}", code=1).stderr
+
+
+def test_teaching_ends_even_if_no_two_movements_are_alike(cli, tmp_path):
+    stream, _ = Person(seed=4).stream(["increase", "play", "next", "previous", "stop", "stop"])
+    assert "Left out 2 other movements." in cli("teach", "any", "--source", "-", stdin=printed(stream)).stderr
+    assert GestureSet(tmp_path / "gestures.db").load().gestures == {"any": 2}

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from flickcue.live import Config, Observer
-from flickcue.live.listener import Listener, taught
+from flickcue.live.listener import Listener
+from flickcue.live.models import taught
 from flickcue.live.naps import MOST_ROWS, Naps
 from flickcue.simulate import DVD_COMMANDS, Person
 from flickcue.sources import open_source
@@ -23,8 +24,8 @@ def follow(folder, lines, arrivals):
     for line, arrival in zip(lines, arrivals, strict=True):
         if chunk := reader.push(line.encode(), now := max(now, arrival)):
             heard += [(each, now) for each in listener.push(chunk, "auto")]
-            source.may_save_up(slack := min(listener.due() - chunk.samples.times[-1], Observer.lag))
-            now += 0 if listener.by_button else naps.seconds(chunk.samples.times, slack, now)
+            source.may_save_up(slack := min(listener.slack(chunk.samples.times[-1]), Observer.lag))
+            now += 0 if listener.mid_press else naps.seconds(chunk.samples.times, slack, now)
             chunks += 1
     return heard, chunks
 

@@ -224,3 +224,16 @@ def test_samples_that_are_saved_up_come_out_when_the_sender_stops():
     chunks = [reader.push(line.encode(), at * PERIOD) for at, line in enumerate(lines)] + [reader.push(b"", 100.0)]
     assert sum(len(chunk.samples) for chunk in chunks if chunk) == len(lines)
     assert sum(map(bool, chunks)) < len(lines) / 5
+
+
+@pytest.mark.parametrize("waiting", [80, 250])
+def test_lines_that_waited_in_a_buffer_do_not_set_the_rate(waiting):
+    line = "0.01,0.02,0.98\n"
+    got, _, report = read([line * waiting, *[line] * 100])
+    assert np.diff(got.times) == pytest.approx(PERIOD, rel=0.05)
+    assert not report.advice
+
+
+def test_counts_at_a_wider_range_put_the_gyroscopes_scale_in_doubt():
+    assert "?gyro_unit=" in read(lines_of("<raw4>,<turn>"))[2].advice[0]
+    assert not read(lines_of("<raw4>,<turn>"), "?gyro_unit=131/dps")[2].advice

@@ -40,6 +40,7 @@ def sender(rig, source):
         ("walk.csv", "Did you mean 'replay:walk.csv'"),
         ("serial:x?bauds=9600", "Did you mean 'baud'"),
         ("serial:x?baud=fast", "baud cannot be 'fast'"),
+        ("serial:x?baud=99999999999", "baud cannot be"),
         ("serial:x?accel_unit=deg/s", "not a unit of acceleration"),
         ("serial:x?columns=t,ax,ay", "lack ax, ay or az"),
         ("udp://127.0.0.1", "needs a port"),

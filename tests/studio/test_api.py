@@ -186,3 +186,10 @@ def test_whatever_is_typed_stays_text_in_the_file(path, name, send):
     wiring.add_binding(path, binding)
     config = parse(path.read_text())
     assert (list(config.targets), config.bindings[-1]) == (["tv"], binding)
+
+
+def test_a_new_configuration_keeps_the_source_and_the_set_that_were_given(start_studio, tmp_path):
+    studio = start_studio("--source", "udp://:0", "--set", "wand.db")
+    assert studio.act("save_target", name="screen", kind="screen", settings={}) is None
+    written = tomllib.loads((tmp_path / "flickcue.toml").read_text())
+    assert (written["source"], written["gestures"]) == ("udp://:0", str(tmp_path / "wand.db"))

@@ -122,6 +122,17 @@ def test_mqtt_says_when_the_password_is_wrong(rig):
         send("mqtt", port=port, username="me", password="wrong")
 
 
+def test_osc_goes_to_the_ipv4_address_of_a_name_that_has_both(rig, monkeypatch):
+    port = rig.keep(socket.socket(type=socket.SOCK_DGRAM))
+    port.bind(("127.0.0.1", 0))
+    port.settimeout(30)
+    number = port.getsockname()[1]
+    both = [socket.getaddrinfo(host, number, type=socket.SOCK_DGRAM)[0] for host in ("::1", "127.0.0.1")]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: both)
+    send("osc", "/go", host="localhost", port=number)
+    assert OscMessage(port.recv(1000)).address == "/go"
+
+
 def test_osc_types_its_arguments_by_the_template_and_never_by_the_name(rig):
     port = rig.keep(socket.socket(type=socket.SOCK_DGRAM))
     port.bind(("127.0.0.1", 0))

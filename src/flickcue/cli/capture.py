@@ -7,42 +7,56 @@ from contextlib import closing
 from dataclasses import asdict
 
 from flickcue.cli.log import start_log, stopped_by_signals
-from flickcue.cli.output import result, say
+from flickcue.cli.output import counted, progress, result, say
+from flickcue.core.cutting import most_alike
 from flickcue.core.errors import RecordingError
 from flickcue.core.recording import Recording, joined
 from flickcue.core.takes import check_take
+from flickcue.live.models import warm_up
 from flickcue.live.takes import TakeCutter
 from flickcue.sources import Chunk, Source, SourceError, kind_in, open_source
 from flickcue.sources.health import advice_log
 
 PHONE_SECONDS = 120.0  # to scan the code and get past the browser's warning
+SPARE_MOVEMENTS = 2  # after so many more than were asked for, a gesture that varies a lot is taken as it is
 
 
 def takes_from(address: str, count: int) -> list[Recording]:
     """Up to `count` takes. Ctrl-C or the source's end keeps those made so far."""
     source = open_source(address)
-    takes: list[Recording] = []
+    warm_up()
+    made: list[Recording] = []
+    alike: list[Recording] = []
     with closing(_attempts(source)) as attempts:
-        for take in attempts:
-            try:
-                check_take(take, "That")
-            except RecordingError as error:
-                say(f"{error} Try again.")
-                source.show("Try again", str(error), good=False)
-                continue
-            takes.append(take)
-            say(f"Take {len(takes)} of {count}: {take.duration:.1f} s.")
-            source.show(f"Take {len(takes)} of {count}", "", good=True)
-            if len(takes) == count:
+        for take, by_button in attempts:
+            made.append(take)
+            # With no button, picking the sensor up and bringing the hand back are movements too.
+            alike = made if by_button else most_alike(made)
+            counts = alike[-1] is take
+            verdict = f"Take {min(len(alike), count)} of {count}" if counts else "Unlike the movement before"
+            say(f"{verdict}: {take.duration:.1f} s.")
+            source.show(verdict, "", good=counts)
+            if len(alike) >= count or len(made) == count + SPARE_MOVEMENTS:
                 break
-    if not takes:
+            if not counts:
+                say("Make the gesture once more.")
+    if not made:
         raise SourceError("No take was made, so nothing was taught.")
+    takes = (alike if len(alike) > 1 else made)[-count:]
+    if len(made) > len(takes):
+        say(f"Left out {counted(len(made) - len(takes), 'other movement')}.")
     return takes
 
 
-def movement_from(address: str, seconds: float | None) -> Recording:
+def movement_from(address: str, seconds: float) -> Recording:
     """The next `seconds` of the source, or less after Ctrl-C or at its end."""
-    return joined(list(stream_from(address, seconds)))
+    stream = stream_from(address, seconds)
+    pieces = [next(stream)]
+    with progress("seconds") as show:
+        for samples in stream:
+            pieces.append(samples)
+            show(min(int(samples.times[-1] - pieces[0].times[0]), math.ceil(seconds) - 1), math.ceil(seconds))
+    return joined(pieces)
 
 
 def stream_from(address: str, seconds: float | None) -> Iterator[Recording]:
@@ -86,16 +100,27 @@ def inspect_source(address: str, seconds: float, as_json: bool) -> None:
     result("\n".join(lines), {"source": address, **asdict(report)}, as_json)
 
 
-def _attempts(source: Source) -> Generator[Recording, None, None]:
-    cutter, asked = TakeCutter(), ""
+def _attempts(source: Source) -> Generator[tuple[Recording, bool], None, None]:
+    """Each movement that can be taught, and whether a button marked it."""
+    cutter, asked, by_button = TakeCutter(), "", False
     for chunk in filter(None, _chunks(source)):
-        how = "Make the gesture, then hold still." if chunk.pressed is None else "Press, make the gesture, and release."
-        how = cutter.advice or how
-        if how != asked:
+        by_button = chunk.pressed is not None
+        how = "Press, make the gesture, and release." if by_button else "Make the gesture, then hold still."
+        if (how := cutter.advice or how) != asked:
             say(asked := how)
             source.prompt(how)
-        yield from cutter.push(chunk)
-    yield from cutter.finish()
+        yield from ((take, by_button) for take in cutter.push(chunk) if _is_teachable(take, source))
+    yield from ((take, by_button) for take in cutter.finish() if _is_teachable(take, source))
+
+
+def _is_teachable(take: Recording, source: Source) -> bool:
+    try:
+        check_take(take, "That")
+    except RecordingError as error:
+        say(f"{error} Try again.")
+        source.show("Try again", str(error), good=False)
+        return False
+    return True
 
 
 def _chunks(source: Source) -> Iterator[Chunk | None]:

@@ -3,62 +3,20 @@
 import logging
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from flickcue.core.answers import Detection
-from flickcue.core.errors import SettingError
-from flickcue.core.estimator import GestureClassifier
-from flickcue.core.recognizer import Recognizer
 from flickcue.core.recording import Recording
 from flickcue.core.spotter import Spotter
-from flickcue.live.config import Config
+from flickcue.live.models import Models
 from flickcue.live.observer import Heard
 from flickcue.live.takes import Presses, Recent
 from flickcue.sources import Chunk
-from flickcue.store import Contents
 
 log = logging.getLogger(__name__)
 
 CATCH_UP_SECONDS = 4.0
+BRIEFEST_PRESS_SECONDS = 0.12  # that could hold a gesture
 ROUNDING_SECONDS = 1e-5
-
-
-@dataclass(frozen=True, eq=False)
-class Models:
-    default: Recognizer
-    for_presses: GestureClassifier
-    adapt: bool
-    borrowed: bool = False  # its calibration is an earlier recogniser's
-
-
-def taught(contents: Contents, config: Config, earlier: Models | None = None) -> Models | None:
-    """The recognisers for `contents`, ready to answer at once. None while there are no takes.
-
-    Calibrating takes longer than a new take should wait, so `earlier` lends its thresholds for the time being.
-    """
-    if not contents.takes:
-        return None
-    default = contents.recognizer()
-    lender = earlier.default if earlier and contents.everyday else None
-    if lender is not None:
-        _lend_calibration(lender, default)
-    for_presses: GestureClassifier = default
-    if config.method != "default":
-        from flickcue.classic import recognizer
-
-        try:
-            for_presses = recognizer(config.method, contents)
-        except SettingError as error:
-            raise SettingError(f"method: {error}") from error
-    # The first call of a kernel loads or compiles it, and that must not happen during somebody's gesture.
-    for_presses.recognize(contents.takes[0].recording)
-    default.spot(contents.takes[0].recording)
-    return Models(default, for_presses, config.adapt, borrowed=lender is not None)
-
-
-def _lend_calibration(lender: Recognizer, model: Recognizer) -> None:
-    shifts = dict(zip(lender.names_, lender.calibration.shifts, strict=True))
-    model.calibration = lender.calibration._replace(shifts=[shifts.get(name, 0.0) for name in model.names_])
 
 
 class Listener:
@@ -101,9 +59,15 @@ class Listener:
         self._recent.clear()
         return spotted + self._recognized(self._presses.release())
 
-    def due(self) -> float:
-        """The time on the stream's clock before which only the button can settle anything."""
-        return math.inf if self.by_button or not self._spotter else self._spotter.due() - ROUNDING_SECONDS
+    @property
+    def mid_press(self) -> bool:
+        return self._presses.under_way
+
+    def slack(self, newest: float) -> float:
+        """Seconds after the `newest` sample in which nothing can be settled, except by ending a press under way."""
+        if self.by_button or not self._spotter:
+            return BRIEFEST_PRESS_SECONDS
+        return self._spotter.due() - newest - ROUNDING_SECONDS
 
     def closeness(self) -> dict[str, float]:
         """For each gesture, from 0 to 1; it fires at 0.5."""

@@ -14,7 +14,8 @@ from typing import Any
 from flickcue.core.answers import Detection
 from flickcue.core.recording import Floats
 from flickcue.live.dispatch import Dispatcher, Gate
-from flickcue.live.listener import Listener, taught
+from flickcue.live.listener import Listener
+from flickcue.live.models import taught
 from flickcue.live.naps import Naps
 from flickcue.live.observer import Heard, Observer
 from flickcue.live.setup import Loader, Setup
@@ -132,9 +133,9 @@ class Live:
             self._answer(self.listener.push(chunk, setup.config.mode), setup, clock)
 
     def _ease_off(self, source: Source, times: Floats, naps: Naps) -> None:
-        slack = min(self.listener.due() - float(times[-1]), self._observer.lag)
+        slack = min(self.listener.slack(float(times[-1])), self._observer.lag)
         source.may_save_up(slack)
-        if not self.listener.by_button and (seconds := naps.seconds(times, slack, time.monotonic())):
+        if not self.listener.mid_press and (seconds := naps.seconds(times, slack, time.monotonic())):
             time.sleep(seconds)
 
     def _answer(self, answers: list[Heard], setup: Setup, clock: float, waited: float = 0.0) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from flickcue.core.errors import FlickcueError, NotTaughtError, SettingError
 from flickcue.live.config import Config, ConfigError, parse, read_text
-from flickcue.live.listener import Models, taught
+from flickcue.live.models import Models, taught
 from flickcue.sources import Source, kind_in, open_source
 from flickcue.store import Contents, GestureSet
 

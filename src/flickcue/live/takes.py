@@ -54,6 +54,10 @@ class Presses:
     def __init__(self) -> None:
         self._held = Recent(MAX_TAKE_SECONDS + 1)  # enough to be refused as too long
 
+    @property
+    def under_way(self) -> bool:
+        return bool(self._held)
+
     def push(self, chunk: Chunk) -> Iterator[Recording]:
         if chunk.pressed is None or not chunk.pressed.any():
             yield from self.release()

@@ -12,7 +12,8 @@ from pydantic import BeforeValidator
 from flickcue.core.errors import SettingError
 from flickcue.files.units import MILLI_G, Unit
 from flickcue.sources.decoding.lines import LineReader, LineSource
-from flickcue.sources.decoding.readings import Reading, Translator
+from flickcue.sources.decoding.readings import Reading
+from flickcue.sources.decoding.translator import Translator
 from flickcue.sources.serving.background import BackgroundSource
 
 if TYPE_CHECKING:

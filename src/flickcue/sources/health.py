@@ -50,7 +50,7 @@ class Health:
         self.ignored = 0
         self._state, self._status = "waiting", ""
         self._samples = self._dropped = self._clipped = 0
-        self._gyro = self._button = False
+        self._gyro = self._button = self._summarised = False
         self._advice: dict[str, str] = {}
         self._logged: deque[str] = deque(maxlen=50)
         self._fresh: list[Recording] = []
@@ -123,10 +123,9 @@ class Health:
         self._measure(samples)
         report = self.report()
         if self._state in ("waiting", "silent"):
-            self._state = "receiving"
-            self._logged = deque(topic for topic in self._logged if topic != "summary")
-        if report.rate and "summary" not in self._logged:
-            self._logged.append("summary")
+            self._state, self._summarised = "receiving", False
+        if report.rate and not self._summarised:
+            self._summarised = True
             log.info("Receiving %s.", report.summary())
         self._judge(report)
 

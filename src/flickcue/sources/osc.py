@@ -12,7 +12,8 @@ from pythonosc.osc_message import OscMessage
 
 from flickcue.files.units import METRES, RADIANS, G, Unit
 from flickcue.sources.base import Chunks, host_and_port
-from flickcue.sources.decoding.readings import RawSource, Reading, Translator
+from flickcue.sources.decoding.readings import Reading
+from flickcue.sources.decoding.translator import RawSource, Translator
 from flickcue.sources.udp import Datagrams
 
 STALE_SECONDS = 1.0
@@ -54,8 +55,8 @@ class Osc(RawSource):
         super().__post_init__()
         self.datagrams = Datagrams(*host_and_port(self.place, 9000), self.health)
         own = {"accel": self.accel, "gyro": self.gyro, "button": self.button}
-        self._meanings = {address: Meaning(role) for role, address in own.items() if address}
-        self._meanings = self._meanings if self.accel else self._meanings | APPS | self._meanings
+        self._meanings = [(address, Meaning(role)) for role, address in own.items() if address]
+        self._meanings += [] if self.accel else APPS.items()
         self._meaning = lru_cache(maxsize=256)(self._look_up)
 
     def session(self) -> Chunks:
@@ -72,7 +73,7 @@ class Osc(RawSource):
             yield translator.push(readings, now)
 
     def _look_up(self, address: str) -> Meaning | None:
-        return next((meaning for pattern, meaning in self._meanings.items() if fnmatchcase(address, pattern)), None)
+        return next((meaning for pattern, meaning in self._meanings if fnmatchcase(address, pattern)), None)
 
     def _hear(self, datagram: bytes, sensors: "Sensors", now: float) -> Iterator[Reading]:
         try:

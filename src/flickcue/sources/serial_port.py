@@ -4,23 +4,27 @@ import errno
 import os
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
 
-from pydantic import PositiveInt
+from pydantic import Field
 from serial import Serial
 from serial.tools.list_ports import comports
 
 from flickcue.sources.base import TICK_SECONDS, Chunks
 from flickcue.sources.decoding.lines import LineSource
 
+MAX_BAUD = 100_000_000
+
 
 @dataclass
 class SerialPort(LineSource):
     _: KW_ONLY
-    baud: PositiveInt = 115200
+    baud: Annotated[int, Field(gt=0, le=MAX_BAUD)] = 115200
 
     def session(self) -> Chunks:
         name = self._port_name()
-        with Serial(name, self.baud, timeout=TICK_SECONDS) as port:
+        # Two readers would each get some of the bytes, and wrong numbers.
+        with Serial(name, self.baud, timeout=TICK_SECONDS, exclusive=True) as port:
             self.health.open(f"Reading {name} at {self.baud} baud.")
             yield from self.read(_blocks(port), midstream=True)
 
@@ -30,8 +34,8 @@ class SerialPort(LineSource):
                 return f"There is no {self.place}. Plug the board in. USB ports now: {', '.join(_boards()) or 'none'}."
             case errno.EACCES:
                 return f"No permission to open {self.place}. On Linux, join the group that owns it (often dialout)."
-            case errno.EBUSY:
-                return f"{self.place} is in use. Close the serial monitor."
+            case errno.EBUSY | errno.EAGAIN:
+                return f"{self.place} is in use. Close the serial monitor, or the other flickcue."
         return f"Cannot read {self.place or 'a serial port'}: {os.strerror(error.errno) if error.errno else error}."
 
     def _port_name(self) -> str:

@@ -130,32 +130,32 @@ def correct(session: Session, entry: int, gesture: Name | None = None) -> str:
 
 @action
 def save_target(session: Session, name: Name, kind: str, settings: dict[str, str], new: bool = True) -> None:
-    wiring.save_target(session.config_path, name, kind, settings, new)
-    session.live.refresh()
+    with session.rewiring() as path:
+        wiring.save_target(path, name, kind, settings, new)
 
 
 @action
 def remove_target(session: Session, name: str) -> None:
-    wiring.remove_target(session.config_path, name)
-    session.live.refresh()
+    with session.rewiring() as path:
+        wiring.remove_target(path, name)
 
 
 @action
 def bind(session: Session, binding: Binding) -> None:
-    wiring.add_binding(session.config_path, binding)
-    session.live.refresh()
+    with session.rewiring() as path:
+        wiring.add_binding(path, binding)
 
 
 @action
 def unbind(session: Session, binding: Binding) -> None:
-    wiring.remove_binding(session.config_path, binding)
-    session.live.refresh()
+    with session.rewiring() as path:
+        wiring.remove_binding(path, binding)
 
 
 @action
 def guard(session: Session, wake: Name | None, cooldown: float) -> None:
-    wiring.set_keys(session.config_path, wake=wake, cooldown=cooldown or None)
-    session.live.refresh()
+    with session.rewiring() as path:
+        wiring.set_keys(path, wake=wake, cooldown=cooldown or None)
 
 
 @action

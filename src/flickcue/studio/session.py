@@ -9,11 +9,11 @@ from threading import RLock
 from typing import Any
 
 from flickcue.core.errors import FlickcueError
-from flickcue.core.recognizer import Recognizer
 from flickcue.core.recording import Recording
 from flickcue.live import Heard, Live, Observer, Sent
-from flickcue.simulate import Person
+from flickcue.live.models import warm_up
 from flickcue.sources import Chunk
+from flickcue.sources.replay import Playback
 from flickcue.store import GestureSet
 from flickcue.studio import views, wiring
 from flickcue.studio.journal import Journal
@@ -40,11 +40,7 @@ class Session(Observer):
         self._catalogue = views.catalogue(config)
 
     def warm_up(self) -> None:
-        """Load the kernels, or on a first run compile them, so that the first take need not wait for that."""
-        take = Person().gesture("play")
-        model = Recognizer().fit([take])
-        model.recognize(take)
-        model.spot(take)
+        warm_up()
         self.warm = True
 
     def frame(self) -> dict[str, Any]:
@@ -82,6 +78,18 @@ class Session(Observer):
             if renames := {old: new for old, new in pairs if old != new and old in bound}:
                 wiring.follow_renames(self.config_path, renames)
                 self.live.refresh()
+
+    @contextmanager
+    def rewiring(self) -> Iterator[Path]:
+        """An edit is in force when the block ends. A new file gets --source and --set too, so that `run` agrees."""
+        new = not self.config_path.exists()
+        yield self.config_path
+        given = {key: str(value) for key, value in self.live.loader.overrides.items()}
+        if isinstance(self.live.setup.source, Playback):
+            given.pop("source", None)
+        if new and given:
+            wiring.set_keys(self.config_path, **given)
+        self.live.refresh()
 
     def keeper(self, change: Callable[[GestureSet, Recording], object]) -> Callable[[Recording], None]:
         """For a lesson: what to do with each recording that it makes."""

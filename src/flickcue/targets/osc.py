@@ -27,7 +27,9 @@ class Osc(Target):
 
     @contextmanager
     def connect(self, gestures: Sequence[str]) -> Iterator[Send]:
-        family, kind, _, _, place = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_DGRAM)[0]
+        # Most OSC programs listen on IPv4 alone, and a datagram to localhost's IPv6 address would vanish unnoticed.
+        places = socket.getaddrinfo(self.host, self.port, type=socket.SOCK_DGRAM)
+        family, kind, _, _, place = min(places, key=lambda found: found[0] != socket.AF_INET)
         with socket.socket(family, kind) as link:
 
             def send(command: Command) -> None:

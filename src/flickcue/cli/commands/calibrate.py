@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from flickcue.cli import options
-from flickcue.cli.loading import recordings_in
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
@@ -21,10 +21,8 @@ def command(
     seconds: Annotated[float, Option(min=10, metavar="N", help="How long to record from --source.")] = 300,
     budget: Annotated[float | None, Option(metavar="N", help="False triggers an hour to allow.  [default: 1]")] = None,
     clear: Annotated[bool, Option("--clear", help="Forget ordinary movement, and what was nothing.")] = False,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -41,7 +39,7 @@ def command(
         gesture_set.forget_calibration()
         result("Forgot the calibration. flickcue undo brings it back.", {"seconds": 0}, as_json)
         return
-    everyday = [recording for _, recording in recordings_in(files or [], columns, accel_unit, gyro_unit, rate)]
+    everyday = [recording for _, recording in reader.recordings(files or [])]
     if source:
         from flickcue.cli.capture import movement_from
 
@@ -65,9 +63,11 @@ def _report(contents: "Contents", as_json: bool) -> None:
             lines.append(
                 "Those left look like the gestures themselves, so they stay. flickcue spot shows when they were."
             )
-        lines.append(f"Now stricter: {', '.join(stricter)}." if stricter else "No gesture had to become stricter.")
-        if len(stricter) < len(model.names_):
-            lines.append("Those that your movement does not resemble are now a little easier to make.")
+        if stricter:
+            easier = " The others are now a little easier to make." * (len(stricter) < len(model.names_))
+            lines.append(f"Now stricter: {', '.join(stricter)}.{easier}")
+        else:
+            lines.append("Your movement resembles no gesture, so each is now a little easier to make.")
         if calibration.provable_per_hour > budget:
             lines.append(
                 f"So short a recording can only show a rate under about {calibration.provable_per_hour:,.0f} an hour, "

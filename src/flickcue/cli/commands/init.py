@@ -24,4 +24,5 @@ def command(
     open_source(source or "phone", config.parent)
     with edit(config) as document:
         document["source"] = source or "phone"
-    say(f"Wrote {config}. Add a target and a binding there, or with: flickcue studio. Then start: flickcue run")
+    say(f"Wrote {config}, with the source {source or 'phone (change that there for any other sensor)'}.")
+    say("Add a target and a binding there, or with: flickcue studio. Then start: flickcue run")

@@ -12,7 +12,7 @@ from typer import Option
 
 from flickcue.cli import options
 from flickcue.cli.log import start_log, stopped_by_signals
-from flickcue.cli.output import result
+from flickcue.cli.output import result, say
 from flickcue.core.answers import Detection
 
 DEFAULT_CONFIG = Path("flickcue.toml")
@@ -51,6 +51,8 @@ def command(
     settings = given(source=source, gestures=gestures and gestures.absolute(), mode=mode, method=method, adapt=adapt)
     with _afresh_after_compiling():
         live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
+    if config and not live.setup.config.bindings:
+        say(f"{config} has no bindings yet, so gestures are only printed.")
     with stopped_by_signals(live.stop):
         live.run()
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 from flickcue.cli import options
-from flickcue.cli.loading import recordings_in
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import counted, result, say
 from flickcue.core.names import gesture_name
 
@@ -22,10 +22,8 @@ def command(
     source: options.Source = None,
     count: Annotated[int, Option("--takes", min=1, metavar="N", help="How many takes to make from --source.")] = 2,
     whole: Annotated[bool, Option("--whole", help="Keep each recording as one take, even if it repeats.")] = False,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     set_path: options.SetPath = options.DEFAULT_SET,
     as_json: options.Json = False,
 ) -> None:
@@ -42,7 +40,7 @@ def command(
 
         takes = takes_from(source, count)
     else:
-        found = recordings_in(files or [], columns, accel_unit, gyro_unit, rate)
+        found = reader.recordings(files or [])
         takes = [take for origin, recording in found for take in _takes_in(recording, origin, whole)]
     added = gesture_set.teach(name, takes)
     contents = gesture_set.load()

@@ -1,16 +1,48 @@
 """Times for samples whose sender has no clock, or one that restarts."""
 
 import math
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from flickcue.core.recording import Floats
+from flickcue.core.recording import ASSUMED_RATE_HZ, Floats
+from flickcue.files.units import Unit
+from flickcue.sources.decoding import scales
+from flickcue.sources.decoding.readings import Reading, arrival_rate
 
 GAP_SECONDS = 0.5  # an arrival this far from when it was due is a break in the stream, not jitter
 STEER_SECONDS = 1.0
 MEMORY_SECONDS = 5.0
 LEAP_SECONDS = 60.0
+
+
+class Timer:
+    """Seconds for readings: by the sender's clock, or else by the user's rate, or else by their arrival."""
+
+    def __init__(self, first: Sequence[Reading], unit: Unit | None, rate: float | None) -> None:
+        stamps = np.array([reading.time for reading in first if reading.time is not None])
+        self._unit = (unit or scales.time_unit(stamps)) if len(stamps) else None
+        self._count = float(stamps[0]) - 1 if scales.is_counter(stamps) else None  # if it has a counter instead
+        measured = arrival_rate(first)
+        self.on_arrival = not (self._unit or rate) and bool(measured)
+        self.assumed = not (self._unit or rate or measured)
+        self._clock: ArrivalClock | SteadyClock = SteadyClock(1 / (rate or ASSUMED_RATE_HZ))
+        if self.on_arrival:
+            self._clock = ArrivalClock(1 / measured, first[-1].arrived - len(first) / measured)
+
+    def times(self, readings: Sequence[Reading]) -> list[float]:
+        if unit := self._unit:
+            return [(reading.time or 0.0) * unit.factor for reading in readings]
+        places = range(1, len(readings) + 1) if self._count is None else self._counted(self._count, readings)
+        end, step = self._clock.advance(places[-1], readings[-1].arrived)
+        return [end - (places[-1] - place) * step for place in places]
+
+    def _counted(self, last: float, readings: Sequence[Reading]) -> Sequence[float]:
+        """How many samples each reading is after the `last` count, the missing ones included."""
+        counts = [last, *(reading.time or 0.0 for reading in readings)]
+        self._count = counts[-1]
+        return list(accumulate(new - old if 0 < new - old < 100 else 1 for old, new in pairwise(counts)))
 
 
 class SteadyClock:

@@ -10,7 +10,8 @@ from operator import itemgetter
 from flickcue.core.errors import SettingError
 from flickcue.sources.base import Chunk, Chunks
 from flickcue.sources.decoding.layout import ACCEL, GYRO, Layout, Line, learned, names_in, parsed
-from flickcue.sources.decoding.readings import RawSource, Reading, Translator
+from flickcue.sources.decoding.readings import Reading
+from flickcue.sources.decoding.translator import RawSource, Translator
 
 MAX_LINE_BYTES = 2000  # no sample needs more, and what is kept of garbage stays small
 MAX_STRAYS = 400

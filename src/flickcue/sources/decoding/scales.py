@@ -1,4 +1,4 @@
-"""The units of a sender that names none."""
+"""The units of a sender that names none. Unlike a file, it is judged on a moment at rest, and must get an answer."""
 
 import math
 
@@ -6,8 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from flickcue.core.limits import MAX_RATE_HZ, RATE_SLACK
 from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
+from flickcue.files.magnitudes import TIME_UNITS, is_whole, pull_of, spread_of
 from flickcue.files.units import Unit
 
 REST_ROWS = 16
@@ -18,9 +20,8 @@ TREMOR_SPREAD = 0.15  # as still as some hands get
 USUAL_G = {1.0: units.G, GRAVITY: units.METRES, 1000.0: units.MILLI_G} | {
     float(counts): units.counts_per(counts, units.G) for counts in (64, 128, 256, 512, 2048, 4096, 8192, 16384)
 }
-MPU_6050_GYRO = units.counts_per(131, units.DEGREES)
+MPU_6050_ACCEL, MPU_6050_GYRO = USUAL_G[16384], units.counts_per(131, units.DEGREES)  # as it wakes up
 STILL_RADIANS = 0.6  # a second; a sensor that turned so fast would not feel a steady gravity
-FASTEST_HZ = 4500.0
 
 
 def rows_at_rest(accel: Floats, rate: float, most: float) -> NDArray[np.intp]:
@@ -34,12 +35,12 @@ def rows_at_rest(accel: Floats, rate: float, most: float) -> NDArray[np.intp]:
 
 def are_counts(accel: Floats) -> bool:
     """Counts differ by factors of two from range to range, so only a moment at rest tells them apart."""
-    return _size(accel) > 40
+    return pull_of(accel).size > 40
 
 
 def accel_unit(accel: Floats, rest: NDArray[np.intp]) -> tuple[Unit, str | None]:
     """The unit in which gravity has the size it has here, and advice if that is in doubt."""
-    size = _size(accel[rest] if len(rest) else accel)
+    size = pull_of(accel[rest] if len(rest) else accel).size
     if size < 0.5:
         return units.METRES, "The sensor leaves out gravity, so m/s² is assumed. Set ?accel_unit=g if that is wrong."
     nearest = min(USUAL_G, key=lambda usual: abs(math.log(size / usual)))
@@ -51,13 +52,15 @@ def accel_unit(accel: Floats, rest: NDArray[np.intp]) -> tuple[Unit, str | None]
     return units.counts_per(float(f"{size:.3g}"), units.G), None
 
 
-def gyro_unit(gyro: Floats, accel: Floats, unit: Unit) -> Unit:
+def gyro_unit(gyro: Floats, accel: Floats, unit: Unit) -> tuple[Unit, str | None]:
     """Rest shows little of a gyroscope's scale, so this goes by what libraries pair with the accelerometer's `unit`."""
     if unit == units.METRES:
-        still = np.sqrt(accel.var(axis=0).sum()) < REST_SPREAD * GRAVITY
-        return units.DEGREES if still and _size(gyro) > STILL_RADIANS else units.RADIANS
-    whole = np.array_equal(gyro, gyro.round())
-    return MPU_6050_GYRO if whole and abs(unit.factor) < units.MILLI_G.factor else units.DEGREES
+        still = spread_of(accel) < REST_SPREAD * GRAVITY
+        return units.DEGREES if still and pull_of(gyro).size > STILL_RADIANS else units.RADIANS, None
+    if not is_whole(gyro) or abs(unit.factor) >= units.MILLI_G.factor:
+        return units.DEGREES, None
+    advice = "Rotation is in counts, taken to be for ±250 deg/s. For ±2000 deg/s, set ?gyro_unit=16.4/dps."
+    return MPU_6050_GYRO, None if unit == MPU_6050_ACCEL else advice
 
 
 def time_unit(times: Floats) -> Unit | None:
@@ -65,8 +68,8 @@ def time_unit(times: Floats) -> Unit | None:
     step = _step(times)
     if step <= 0 or is_counter(times):
         return None
-    finest_first = (units.NANOSECONDS, units.MICROSECONDS, units.MILLISECONDS)
-    return next((unit for unit in finest_first if step * unit.factor >= 1 / FASTEST_HZ), units.SECONDS)
+    shortest = 1 / (MAX_RATE_HZ * RATE_SLACK)
+    return next((unit for unit in reversed(TIME_UNITS) if step * unit.factor >= shortest), units.SECONDS)
 
 
 def is_counter(times: Floats) -> bool:
@@ -75,7 +78,3 @@ def is_counter(times: Floats) -> bool:
 
 def _step(times: Floats) -> float:
     return float(np.median(np.diff(times))) if len(times) > 1 else 0.0
-
-
-def _size(vectors: Floats) -> float:
-    return float(np.median(np.linalg.norm(vectors, axis=1)))

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from flickcue.core.limits import MAX_MESSAGE_BYTES
 from flickcue.core.recording import Recording
-from flickcue.sources.base import Chunk, host_and_port
+from flickcue.sources.base import Chunk, Chunks, host_and_port
 from flickcue.sources.phone import credentials
 from flickcue.sources.phone.network import local_addresses
 from flickcue.sources.serving.background import BackgroundSource
@@ -57,9 +57,20 @@ class Phone(BackgroundSource):
         self.links: list[str] = []  # to open on the phone, the likeliest first
         self._tls = self.cert and credentials.tls(self.folder / self.cert, self.key and self.folder / self.key)
         self._page, self._heard = "", -math.inf
-        self._rows_had: dict[str, int] = {}
+        self._rows_had = 0  # from that page
+        self._newest = self._due = 0.0  # on the page's clock
         self._prompt = ""
         self._result: dict[str, object] | None = None
+
+    def session(self) -> Chunks:
+        for chunk in super().session():
+            if chunk:
+                self._newest = float(chunk.samples.times[-1])
+            yield chunk
+
+    def may_save_up(self, seconds: float) -> None:
+        """The page does the saving, which spares its battery too."""
+        self._due = self._newest + max(seconds, 0.0)
 
     def show(self, text: str, detail: str, good: bool) -> None:
         self._result = {"id": time.time(), "text": text, "detail": detail, "good": good}
@@ -117,11 +128,10 @@ class Phone(BackgroundSource):
             return {"error": "That is no batch of samples."}
         if batch.page != self._page and not batch.claim and time.monotonic() - self._heard < TURN_SECONDS:
             return {"busy": True}
-        self._page, self._heard = batch.page, time.monotonic()
-        had = self._rows_had.get(batch.page, 0)
-        self._rows_had = {batch.page: max(had, batch.first + len(batch.rows))}
+        had = self._rows_had if batch.page == self._page else 0
+        self._page, self._heard, self._rows_had = batch.page, time.monotonic(), max(had, batch.first + len(batch.rows))
         self._take(batch.rows[max(had - batch.first, 0) :], batch.now)
-        return {"had": self._rows_had[batch.page], "prompt": self._prompt, "result": self._result}
+        return {"had": self._rows_had, "due": self._due, "prompt": self._prompt, "result": self._result}
 
     def _take(self, rows: list[tuple[float, Vector, Vector | None, bool | None]], now: float) -> None:
         if not rows:

@@ -12,6 +12,6 @@ export function nextHint({ online, step, warm, source, set, wiring, history, les
   if (!set.gestures.length) return step === "teach" ? null : to("teach", "Teach", "The sensor works. Now teach it a first gesture.");
   if (!history.some(({ label }) => label)) return to("try", "Try it", `Your gestures are live. ${how}, and see it recognised.`);
   if (!wiring.bindings.length) return step === "bind" ? null : to("bind", "Bind", "It works. Now let a gesture control something.");
-  if (step === "bind" && source.kind !== "simulator") return { text: "To use these with no browser open, start: flickcue run" };
+  if (step === "bind" && source.kind !== "simulator") return { text: "To use these with no browser open, stop the studio and start: flickcue run" };
   return weak && step === "try" ? to("teach", "Teach", weak.message) : null;
 }

@@ -5,6 +5,7 @@ const TIMEOUT_MS = 2500;
 const POST_GAP_MS = 40;
 const IDLE_MS = 300;
 const RETRY_MS = 500;
+const EAGER_SECONDS = 0.1; // after the button moves, so that the result comes back at once
 
 class Unpaired extends Error {}
 
@@ -15,6 +16,9 @@ export class Link {
   #query;
   #outbox = JSON.parse(sessionStorage.getItem("outbox")) ?? { page: crypto.randomUUID(), first: 0, rows: [] };
   #wake = () => {};
+  #due = 0; // the computer has no use for rows until one is this late
+  #button;
+  #buttonMoved = 0;
 
   constructor(token) {
     this.#query = `samples?token=${encodeURIComponent(token)}`;
@@ -25,7 +29,9 @@ export class Link {
   add(row) {
     this.#outbox.rows.push(row);
     this.#discard(this.#outbox.rows.length - MAX_ROWS);
-    this.#wake();
+    const [time, , , button] = row;
+    if (button !== this.#button) [this.#button, this.#buttonMoved] = [button, time];
+    if (this.#wanted()) this.#wake();
   }
 
   // Resolves only when there is no use in going on: to "busy" or "unpaired".
@@ -38,6 +44,7 @@ export class Link {
           claim = false;
           this.#discard(answer.had === undefined ? this.#outbox.rows.length : answer.had - this.#outbox.first);
           if (answer.busy) return "busy";
+          this.#due = answer.due ?? 0;
           onAnswer(answer);
           await this.#moreRows(way.gap);
         }
@@ -53,7 +60,12 @@ export class Link {
 
   async #moreRows(gap) {
     if (gap) await pause(gap);
-    if (!this.#outbox.rows.length) await Promise.race([pause(IDLE_MS), new Promise((wake) => (this.#wake = wake))]);
+    if (!this.#wanted()) await Promise.race([pause(IDLE_MS), new Promise((wake) => (this.#wake = wake))]);
+  }
+
+  #wanted() {
+    const { rows } = this.#outbox;
+    return rows.length > 0 && (rows.at(-1)[0] >= this.#due || rows[0][0] < this.#buttonMoved + EAGER_SECONDS);
   }
 
   #discard(count) {
