@@ -1,11 +1,12 @@
 """The phone's page against the phone source alone, as `run` uses it."""
 
+import gc
 import json
 import socket
 import ssl
 import stat
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPSConnection
 from select import select
 from types import SimpleNamespace
@@ -249,3 +250,13 @@ def test_the_page_saves_rows_up_when_it_may(phone, new_page):
     chunks = phone.got[before:]
     assert sum(len(chunk.samples) for chunk in chunks) > 1.5 * len(chunks)
     assert np.diff(joined([chunk.samples for chunk in chunks]).times).min() > 0
+
+
+def test_a_phone_that_does_not_say_goodbye_is_cut_off_at_the_end(rig):
+    with closing((source := open_source("phone://127.0.0.1:0")).chunks()) as chunks:
+        eventually(lambda: next(chunks) or source.links)
+        context = ssl.create_default_context(cafile=credentials.home() / "phone.pem")
+        link = rig.keep(HTTPSConnection("127.0.0.1", source.port, context=context))
+        link.request("GET", "/")
+        assert link.getresponse().read()
+    gc.collect()  # a socket left open would now raise a warning

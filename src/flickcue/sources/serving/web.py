@@ -44,7 +44,10 @@ async def web_server(
             port = runner.addresses[-1][1]
         yield port
     finally:
+        links = [each.transport for each in runner.server.connections] if runner.server else []
         await runner.cleanup()
+        for link in filter(None, links):  # TLS would wait for a goodbye, and outlive the event loop
+            link.abort()
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
