@@ -144,6 +144,7 @@ def _cpu_share(process: psutil.Process) -> Iterator[list[float]]:
 def _new_takes(folder: Path, person: Person) -> Iterator[Row]:
     """From a finished take to a spotter that knows it: saved to disk, fitted and swapped in."""
     session = Session(folder / "none.toml", source="simulator:rest")
+    session.warm_up()
     keep = session.keeper(lambda gestures, take: gestures.teach(take.label, [take]))
 
     def slowest() -> float:

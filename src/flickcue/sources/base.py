@@ -50,7 +50,7 @@ class Source(ABC):
 
     def __post_init__(self) -> None:
         self.health = Health()
-        self.slack = 0.0
+        self.slack = 0.0  # seconds after the last chunk for which samples may be saved up
 
     @abstractmethod
     def session(self) -> Chunks:

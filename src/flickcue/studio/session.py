@@ -1,5 +1,6 @@
 """One run of the studio: the live loop, what it has heard, and the lesson under way."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -41,6 +42,7 @@ class Session(Observer):
 
     def warm_up(self) -> None:
         warm_up()
+        gc.freeze()  # or a new take would now and then wait 60 ms for a search of numba's objects
         self.warm = True
 
     def frame(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """flickcue run"""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -51,6 +52,7 @@ def command(
     settings = given(source=source, gestures=gestures and gestures.absolute(), mode=mode, method=method, adapt=adapt)
     with _afresh_after_compiling():
         live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
+    gc.freeze()  # or a gesture could wait 60 ms for a search of numba's objects
     if config and not live.setup.config.bindings:
         say(f"{config} has no bindings yet, so gestures are only printed.")
     with stopped_by_signals(live.stop):
