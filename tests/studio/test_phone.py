@@ -1,11 +1,12 @@
 """The phone's page against the phone source alone, as `run` uses it."""
 
+import gc
 import json
 import socket
 import ssl
 import stat
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPSConnection
 from select import select
 from types import SimpleNamespace
@@ -99,7 +100,7 @@ def test_the_network_port_serves_the_phones_page_and_nothing_else(phone):
     for path in ("/events", "/api/bind", "/studio.js", "/flickcue.toml", "/../server.py", "/%2e%2e/credentials.py"):
         assert {ask(phone, method, f"{path}?token={phone.token}")[0] for method in ("GET", "POST")} == {404}
     _, answer = ask(phone, "POST", f"/samples?token={phone.token}", batch(bindings=[]))
-    assert json.loads(answer) == {"had": 3, "prompt": "", "result": None}
+    assert json.loads(answer) == {"had": 3, "due": 0, "prompt": "", "result": None}
 
 
 def test_rows_sent_twice_count_once_and_garbage_not_at_all(phone):
@@ -236,3 +237,26 @@ def test_run_takes_a_phone_but_sends_nothing_that_the_phone_held_back(rig, tmp_p
         ask(SimpleNamespace(port=int(port)), "POST", f"/samples?token={token}", body)
     run.logs("dropped as stale")
     listener.gets("go")
+
+
+def test_the_page_saves_rows_up_when_it_may(phone, new_page):
+    handset = Handset(new_page).pair(phone.links[0])
+    eventually(lambda: phone.got)
+    phone.may_save_up(3600)
+    handset.page.wait_for_timeout(500)
+    before = len(phone.got)
+    handset.press_and_move("play")
+    eventually(lambda: any(chunk.pressed.any() for chunk in phone.got) and not phone.got[-1].pressed[-1])
+    chunks = phone.got[before:]
+    assert sum(len(chunk.samples) for chunk in chunks) > 1.5 * len(chunks)
+    assert np.diff(joined([chunk.samples for chunk in chunks]).times).min() > 0
+
+
+def test_a_phone_that_does_not_say_goodbye_is_cut_off_at_the_end(rig):
+    with closing((source := open_source("phone://127.0.0.1:0")).chunks()) as chunks:
+        eventually(lambda: next(chunks) or source.links)
+        context = ssl.create_default_context(cafile=credentials.home() / "phone.pem")
+        link = rig.keep(HTTPSConnection("127.0.0.1", source.port, context=context))
+        link.request("GET", "/")
+        assert link.getresponse().read()
+    gc.collect()  # a socket left open would now raise a warning

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from flickcue.cli import options
+from flickcue.cli.loading import Reader
 from flickcue.cli.output import counted, result, say
 
 if TYPE_CHECKING:
     from flickcue.core.recording import Recording
-    from flickcue.files.assembly.joining import Reading
+    from flickcue.files.assembly.passages import Reading
 
 HEADINGS = {"time": "Time", "accel": "Acceleration", "gravity": "Gravity", "gyro": "Rotation"}
 LISTED = 12  # recordings or labels; --json gives them all
@@ -26,15 +27,13 @@ def command(
     plot: Annotated[
         Path | None, Option("--plot", metavar="PICTURE", help="Draw FILE into a .png, .svg or .pdf.")
     ] = None,
-    columns: options.Columns = None,
-    accel_unit: options.AccelUnit = None,
-    gyro_unit: options.GyroUnit = None,
-    rate: options.Rate = None,
+    *,
+    reader: Reader,
     as_json: options.Json = False,
 ) -> None:
     """Show what a file or a live source holds, and how it is read."""
     if file is None and source is not None:
-        if any(value is not None for value in (plot, columns, accel_unit, gyro_unit, rate)):
+        if plot or reader != Reader():
             raise BadParameter("--plot, --columns, --rate and the units are for a FILE. Save one: flickcue record")
         from flickcue.cli.capture import inspect_source
 
@@ -42,10 +41,7 @@ def command(
         return
     if file is None or source is not None:
         raise BadParameter("Give either a FILE or --source ADDRESS.")
-    from flickcue.files.options import Options
-    from flickcue.files.reading import readings
-
-    found = readings(file, Options.checked(columns, accel_unit, gyro_unit, rate))
+    found = reader.readings(file)
     for reading in found:
         facts = _facts(reading)
         result("\n".join(_described(facts)), facts, as_json)
@@ -115,15 +111,19 @@ def _plot(found: list["Reading"], path: Path, title: str) -> None:
     from flickcue.cli.plot import plot_recording
     from flickcue.core.recording import joined
 
-    passages = [passage for reading in found for passage in reading.passages]
+    passages = [
+        (passage, Path(reading.origin).stem if len(reading.passages) == 1 else str(number))
+        for reading in found
+        for number, passage in enumerate(reading.passages, 1)
+    ]
     if len(passages) > PLOTTED:
         passages, title = passages[:PLOTTED], f"{title}: the first {PLOTTED} of {len(passages):,} recordings"
     parts, spans, start = [], [], 0.0
-    for number, passage in enumerate(passages, 1):
+    for passage, called in passages:
         part = passage.recording.rows(slice(None))
         part.times, part.stated_rate = part.times - part.times[0] + start, None
         for label, rows in passage.runs:
-            if name := label or (str(number) if len(passages) > 1 == len(passage.runs) else ""):
+            if name := label or (called if len(passages) > 1 == len(passage.runs) else ""):
                 spans.append((name, part.times[rows][0], part.times[rows][-1]))
         parts.append(part)
         start = part.times[-1] + 1 / (part.rate or 1)

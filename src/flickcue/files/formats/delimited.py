@@ -1,9 +1,7 @@
 """The rows of a table in a text file, a block of lines at a time."""
 
-import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
@@ -12,13 +10,14 @@ import numpy as np
 
 from flickcue.files import cells
 from flickcue.files.columns import TAGS, Column
-from flickcue.files.formats.blocks import lines_in
+from flickcue.files.formats.blocks import in_threads, lines_in
+from flickcue.files.formats.breaks import ends_a_take, unusual_gaps
 from flickcue.files.formats.growing import GrowingColumns
 from flickcue.files.formats.layout import LOOSE_COMMA, SPACES, Layout, is_header, split
 from flickcue.files.refusals import FileError
 from flickcue.files.sensor_names import OTHER, sensor_named
 from flickcue.files.table import DAMAGE_ALLOWED, Cells, Flags, Table, as_time_of_day, not_a_number, words
-from flickcue.files.units import SECONDS, TIME_OF_DAY
+from flickcue.files.units import SECONDS, TIME_OF_DAY, unit_named
 
 Found = dict[int, Cells] | None  # columns by their place in the file
 
@@ -26,10 +25,9 @@ BULK_BYTES = 8_000  # a shorter block is read line by line sooner than pyarrow g
 LOADING_BYTES = 1_000_000  # so much is read line by line in the time that pyarrow takes to load
 HALVED_BYTES = 50_000
 MOST_ROWS_RESERVED = 2_000_000
-THREADS = min(4, os.cpu_count() or 1)
 
 _DAY = re.compile(r"\s*(\d\d?[-/.]\w{1,3}[-/.](\d\d|\d{4})|\d{4}[-/.]\d\d?[-/.]\d\d?)\s*")
-_MARKER = re.compile(r"^[\W_]*$|\b(start|begin|end|stop|done|next|take|gesture|trial|record|captur)", re.IGNORECASE)
+_ENDING = re.compile(r"[-+−\s]*[\d.,]+\s*([^-+\d\s.,].{0,15}?)\s*")
 
 
 class Fault(NamedTuple):
@@ -41,16 +39,6 @@ class _Demand:
     """The bytes of all tables met so far. Many short files pay for loading pyarrow, as one long file does."""
 
     bytes = 0
-
-
-def ends_a_take(line: str) -> bool:
-    """Whether a line without samples is blank, a rule or a word such as "start", and not just a message."""
-    return _MARKER.search(line) is not None
-
-
-def unusual_gaps(gaps: Cells) -> Flags:
-    """The rows with more blank lines before them than most have: some logs have one after every sample."""
-    return gaps > (np.median(gaps) if np.count_nonzero(gaps) > len(gaps) / 3 else 0)
 
 
 def read_rows(
@@ -66,24 +54,10 @@ def read_rows(
     shortest = 2 * len(layout.names)
     expected_rows = int(1.05 * size / max(len(start) / (start.count(b"\n") + 1), shortest))
     reader = _Reader(layout, columns, origin, min(expected_rows, MOST_ROWS_RESERVED))
-    parsed = _in_threads(reader.regular, chain([first, second], blocks)) if second else [(first, reader.regular(first))]
+    parsed = in_threads(reader.regular, chain([first, second], blocks)) if second else [(first, reader.regular(first))]
     for block, found in parsed:
         reader.add(block, found)
     return reader.finish()
-
-
-def _in_threads(parse: Callable[[bytes], Found], blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Found]]:
-    """Each block with its result, in order, holding only a few at a time."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    with ThreadPoolExecutor(THREADS) as pool:
-        ahead: deque[tuple[bytes, Future[Found]]] = deque()
-        for block in blocks:
-            ahead.append((block, pool.submit(parse, block)))
-            if len(ahead) > THREADS:
-                oldest, parsed = ahead.popleft()
-                yield oldest, parsed.result()
-        yield from ((block, parsed.result()) for block, parsed in ahead)
 
 
 def _has_decimal_commas(rows: list[list[str]]) -> bool:
@@ -95,6 +69,7 @@ def _has_decimal_commas(rows: list[list[str]]) -> bool:
 class _Reader:
     def __init__(self, layout: Layout, columns: list[Column], origin: str, expected_rows: int) -> None:
         self.layout, self.origin = layout, origin
+        self.endings: dict[int, str] = {}  # the unit after every number of a column
         self.wanted = {
             at: self._by_sample(at, column)
             for at, column in enumerate(columns)
@@ -147,8 +122,16 @@ class _Reader:
         return column.role == "time" and any(map(_DAY.fullmatch, self.layout.cells_at(at)))
 
     def _by_sample(self, at: int, column: Column) -> Column:
-        stamped = column.role == "time" and cells.is_time_of_day(" ".join(self.layout.cells_at(at)))
-        return as_time_of_day(column) if stamped else column
+        """With the unit that its cells show: a time of day, or one written after each number."""
+        sample = self.layout.cells_at(at)
+        if column.role == "time" and cells.is_time_of_day(" ".join(sample)):
+            return as_time_of_day(column)
+        ending = _ENDING.fullmatch(sample[len(sample) // 2]) if sample and column.role not in TAGS else None
+        unit = unit_named(ending[1]) if ending else None
+        if ending and unit and unit.quantity == column.quantity and column.unit in (None, unit):
+            self.endings[at] = ending[1]
+            return column._replace(unit=unit)
+        return column
 
     @cached_property
     def narrowest(self) -> int:
@@ -183,7 +166,7 @@ class _Reader:
 
     def _miscount(self, row: list[str]) -> str | None:
         width = len(self.layout.names)
-        too_long = any(cell.strip() for cell in row[width:])
+        too_long = len(row) > self.layout.width and any(cell.strip() for cell in row[width:])  # or a note beside it
         too_short = len(row) < self.narrowest and not self._only_tags(range(len(row), self.narrowest))
         if not (too_long or too_short) or self._of_another_sensor(row):
             return None
@@ -205,6 +188,8 @@ class _Reader:
             return words(raw), []
         if column.unit == TIME_OF_DAY:
             return cells.times_of_day(raw), []
+        if place in self.endings:
+            raw = tuple(cell.rstrip().removesuffix(self.endings[place]) for cell in raw)
         # Some apps write the time with a point and the rest with commas.
         comma = self.decimal_comma and cells.has_decimal_commas(
             self.layout.cells_at(place), otherwise=column.unit != SECONDS or "," in raw[0]
