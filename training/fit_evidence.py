@@ -29,8 +29,8 @@ from flickcue.simulate import DVD_COMMANDS, Event, Person
 LESSONS = 12
 EVERYDAY_STRETCHES, STRETCH_SECONDS = 10, 150
 # What each mistake costs beside a missed gesture.
-BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 1.1, "everyday": 4.0}  # per take
-STREAM_COSTS = {"right": 1.0, "wrong": 0.4, "everyday": 0.025}  # per gesture; for everyday motion, per hour
+BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 1.3, "everyday": 4.0}  # per take
+STREAM_COSTS = {"right": 1.0, "wrong": 0.4, "everyday": 0.04}  # per gesture; for everyday motion, per hour
 # Every complaint costs something, even where these sets happen not to need it.
 AT_LEAST = dict.fromkeys(("rival", *COMPLAINTS), (None, -1)) | {"slower": (None, -2), "faster": (None, -2)}
 BUTTON_BOUNDS = AT_LEAST | dict.fromkeys(("outline", "before", "after"), (0, 0))

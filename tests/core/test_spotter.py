@@ -234,3 +234,22 @@ def test_an_untaught_movement_is_one_near_miss_at_most(takes, person):
     spotter = Recognizer().fit([take for take in takes if take.label in ("play", "next")]).spotter(explain=True)
     found = spotter.push(person.stream(["stop"], pause=3)[0])
     assert len(found) + len(spotter.near_misses()) <= 1
+
+
+@pytest.mark.parametrize("offset", [0.05, 0.3])
+def test_a_gyroscope_that_was_never_zeroed(offset):
+    def read(recording):
+        gyro = recording.gyro + offset * np.array([1, -1, 0.5])
+        return Recording(recording.accel, gyro, recording.times, label=recording.label)
+
+    person = Person(seed=4, size=0.5, speed=0.7)
+    model = Recognizer().fit([read(person.gesture(name)) for name in NAMES * 2])
+    assert labels(model.spot(read(person.stream(NAMES * 2)[0]))) == NAMES * 2
+    assert [model.recognize(read(person.gesture(name))).label for name in NAMES] == NAMES
+
+
+def test_the_first_stroke_of_a_shake_is_not_a_flick(perform):
+    there, back = (stroke(0.2, (x, 0, 0), gap=0.1) for x in (0.12, -0.12))
+    flick, shake = Movement.of(there), Movement.of(*[there, back] * 3)
+    model = Recognizer().fit([perform(0.2, each, 0.2) for each in (flick, shake) * 2], ["flick", "shake"] * 2)
+    assert labels(model.spot(perform(1, *[shake, 2, flick, 2] * 4))) == ["shake", "flick"] * 4

@@ -60,7 +60,8 @@ def _warnings(model: Recognizer, gesture: int) -> Iterator[Advice]:
 
     advice = "Add a stroke or a twist, or make it brisker if you can. With a button it is fine."
     if fired := model.calibration.fired[gesture]:
-        message = f"{name} is too like your ordinary movement (it matched {fired} times), so it is held strictly."
+        times = "once" if fired == 1 else f"{fired} times"
+        message = f"{name} is too like your ordinary movement (it matched {times}), so it is held strictly."
         yield Advice(name, "like everyday", f"{message} {advice}")
     elif not model.everyday_ and _easily_imitated(model, newest):
         message = f"{name} is too like walking, reaching and other ordinary movement, and may fire by accident."

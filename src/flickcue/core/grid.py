@@ -10,6 +10,7 @@ GRID = 64  # points, evenly spaced in time
 SURVEY_HZ = 25.0
 MOVING_SHARE = 0.12  # of the peak activity; below it, the hand counts as resting
 STEADIED = 0.8  # of the acceleration; the rest lets a mere tilt show
+HAND_SPEED = 1.5  # m/s
 
 Quaternion = tuple[float, float, float, float]
 
@@ -92,15 +93,33 @@ def _steady(raw: Singles, step: float) -> None:
         now = _unit(_product(now, (1.0, quarter * x, quarter * y, quarter * z)))
         attitudes[0, at], attitudes[1, at], attitudes[2, at], attitudes[3, at] = now
         mean = mean[0] + now[0], mean[1] - now[1], mean[2] - now[2], mean[3] - now[3]
-    back = _unit(mean)
+    back, change = _unit(mean), np.empty((6, GRID), np.float32)
     for at in range(GRID):
         turn = _product(back, (attitudes[0, at], attitudes[1, at], attitudes[2, at], attitudes[3, at]))
-        for first, share in ((0, STEADIED), (3, 1.0)):
+        for first in (0, 3):
             read = (0.0, raw[first, at], raw[first + 1, at], raw[first + 2, at])
             _, x, y, z = _product(_product(turn, read), (turn[0], -turn[1], -turn[2], -turn[3]))
-            raw[first, at] += share * (x - read[1])
-            raw[first + 1, at] += share * (y - read[2])
-            raw[first + 2, at] += share * (z - read[3])
+            change[first, at], change[first + 1, at], change[first + 2, at] = x - read[1], y - read[2], z - read[3]
+    trust = _trust(raw, change, step)
+    for channel in range(6):
+        share = np.float32(trust * (STEADIED if channel < 3 else 1))
+        for at in range(GRID):
+            raw[channel, at] += share * change[channel, at]
+
+
+@kernel
+def _trust(raw: Singles, change: Singles, step: float) -> float:
+    """How much of `change` to apply: all, unless it would set the hand drifting faster than a hand moves.
+
+    It does that when the clock or the gyroscope's scale is wrong.
+    """
+    helps = size = HAND_SPEED**2 * GRID / step**2
+    for axis in range(3):
+        read, changed, speed, more = raw[axis].mean(), change[axis].mean(), 0.0, 0.0
+        for at in range(GRID):
+            speed, more = speed + raw[axis, at] - read, more + change[axis, at] - changed
+            helps, size = helps - speed * more, size + more * more
+    return helps / size
 
 
 @kernel

@@ -23,7 +23,7 @@ class Sensors(NamedTuple):
 
 def shows_gravity(measures: Measures) -> bool | None:
     size = math.hypot(measures.x, measures.y, measures.z)
-    if size > max(PLAINLY_GRAVITY, 0.5 * measures.accel):
+    if size > max(PLAINLY_GRAVITY, 0.8 * measures.accel):
         return True
     return False if size < PLAINLY_NO_GRAVITY and measures.accel < 8 else None
 

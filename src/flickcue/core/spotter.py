@@ -7,7 +7,7 @@ import numpy as np
 
 from flickcue.core import evidence
 from flickcue.core.answers import Detection, NearMiss
-from flickcue.core.arbiter import Arbiter
+from flickcue.core.arbiter import NO_PAUSE, Arbiter
 from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, Clock, History
 from flickcue.core.judge import BEFORE, Candidate, Scene, judged, ongoing
@@ -22,6 +22,7 @@ from flickcue.core.takes import recordings
 
 SURE = 1.5  # log odds from which a detection is learnt from
 FADES = 1.0  # seconds
+BRIEF = round(0.55 / TICK)
 MISS_SETTLES = round(0.4 / TICK)
 MOST_STRAYS = 5  # rows or scraps of stream in a row that the clock sets apart
 MOST_MISSES = 1000
@@ -141,6 +142,9 @@ class Spotter:
         return waited > patience and not self._has_rival(miss, still_moving)
 
     def _has_rival(self, candidate: Candidate, still_moving: float) -> bool:
+        brief, fresh = candidate.end - candidate.start < BRIEF, self._scanner.tick - candidate.end < NO_PAUSE
+        if brief and fresh:  # so short a movement often opens a longer one, and its turning point looks like rest
+            still_moving = 1.0
         return self._scanner.has_rival(Proposal(*candidate[:3]), candidate.gesture, still_moving)
 
     def _judged(self, proposal: Proposal) -> Candidate | None:
