@@ -133,9 +133,9 @@ class Live:
             self._answer(self.listener.push(chunk, setup.config.mode), setup, clock)
 
     def _ease_off(self, source: Source, times: Floats, naps: Naps) -> None:
-        slack = min(self.listener.slack(float(times[-1])), self._observer.lag)
-        source.may_save_up(slack)
-        if not self.listener.mid_press and (seconds := naps.seconds(times, slack, time.monotonic())):
+        """Sleep only for what the source does save up: a nap after every sample would fall ever further behind."""
+        source.may_save_up(min(self.listener.slack(float(times[-1])), self._observer.lag))
+        if not self.listener.mid_press and (seconds := naps.seconds(times, source.slack, time.monotonic())):
             time.sleep(seconds)
 
     def _answer(self, answers: list[Heard], setup: Setup, clock: float, waited: float = 0.0) -> None:

@@ -6,6 +6,7 @@ from collections import deque
 from flickcue.core.recording import Floats
 
 EARLY_SECONDS = 0.015  # to wake up, and to read what has piled up
+DRIFT_SECONDS = 0.001  # from chunk to chunk; well below EARLY_SECONDS, which is all that a nap gains on a backlog
 MOST_ROWS = 12  # to pile up; the system's buffers are small
 CHUNKS_REMEMBERED = 50
 
@@ -22,6 +23,6 @@ class Naps:
         newest, least = float(times[-1]), min(self._lags, default=math.inf)
         period, self._newest = (newest - self._newest) / len(times), newest
         self._lags.append(lag := now - newest)
-        if lag < least - EARLY_SECONDS:  # the stream runs faster than real time
+        if lag < least - DRIFT_SECONDS:  # the stream's clock runs fast, or samples are still piled up
             return 0.0
         return max(min(slack, MOST_ROWS * period) - max(lag - least, 0) - EARLY_SECONDS, 0.0)
