@@ -1,10 +1,14 @@
 """The recognisers that the loop uses, made ready before anybody makes a gesture."""
 
 from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
 
 from flickcue.core.errors import SettingError
 from flickcue.core.estimator import GestureClassifier
 from flickcue.core.recognizer import Recognizer
+from flickcue.core.recording import GRAVITY, Recording
 from flickcue.live.config import Config
 from flickcue.store import Contents
 
@@ -36,7 +40,8 @@ def taught(contents: Contents, config: Config, earlier: Models | None = None) ->
             for_presses = recognizer(config.method, contents)
         except SettingError as error:
             raise SettingError(f"method: {error}") from error
-    # The first call of a kernel loads or compiles it, and that must not happen during somebody's gesture.
+    warm_up()
+    # A first answer also prepares the takes, and that must not happen during somebody's gesture.
     for_presses.recognize(contents.takes[0].recording)
     default.spot(contents.takes[0].recording)
     return Models(default, for_presses, config.adapt, borrowed=lender is not None)
@@ -47,11 +52,15 @@ def _lend_calibration(lender: Recognizer, model: Recognizer) -> None:
     model.calibration = lender.calibration._replace(shifts=[shifts.get(name, 0.0) for name in model.names_])
 
 
+@cache
 def warm_up() -> None:
-    """Load the kernels, or on a first run compile them, so that the first take need not wait for that."""
-    from flickcue.simulate import Person
+    """Load the kernels, or on a first run compile them, so that no gesture need wait for that.
 
-    take = Person().gesture("play")
-    model = Recognizer().fit([take])
+    A user's take may not reach them all: one that is cut tightly is over before the spotter weighs it.
+    """
+    times = np.arange(150) / 50
+    shake = np.sin(2 * np.pi * np.outer(np.clip(times, 1, 2), [1, 2, 3]))  # with a second of rest on either side
+    take = Recording(5 * shake + [0, 0, GRAVITY], shake, times)
+    model = Recognizer().fit([take], ["shake"])
     model.recognize(take)
     model.spot(take)

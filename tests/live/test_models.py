@@ -1,0 +1,29 @@
+import subprocess
+import sys
+
+from flickcue.simulate import Person
+from flickcue.store import GestureSet
+
+# In a process of its own, where no kernel is loaded yet.
+LOADED_WHILE_RUNNING = """
+import sys
+from numba.core.dispatcher import Dispatcher
+from flickcue.live import Live
+
+def loaded():
+    core = [vars(module) for name, module in sys.modules.items() if name.startswith("flickcue.core")]
+    kernels = [each for names in core for each in names.values() if isinstance(each, Dispatcher)]
+    return {(kernel.__name__, types) for kernel in kernels for types in kernel.signatures}
+
+live = Live(source="simulator:next?seed=1&rounds=1&fast=true", on_detection=lambda found: print(found.label))
+ready = loaded()
+live.run()
+print(*loaded() - ready)
+"""
+
+
+def test_no_kernel_is_left_to_compile_during_the_first_gesture(tmp_path):
+    stream, [event] = Person(seed=1).stream(["next"])
+    GestureSet(tmp_path / "gestures.db").teach("next", [stream.between(event.start + 0.1, event.end - 0.1)])
+    done = subprocess.run([sys.executable, "-c", LOADED_WHILE_RUNNING], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.split() == ["next"], done.stderr
