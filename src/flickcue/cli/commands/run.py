@@ -3,8 +3,6 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,6 +39,8 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Recognise gestures live and send their commands. Options win over the configuration."""
+    from numba.core.event import install_recorder
+
     from flickcue.live import Live
 
     def show(found: Detection) -> None:
@@ -50,8 +50,10 @@ def command(
     if config is None and (source is None or DEFAULT_CONFIG.exists()):
         config = DEFAULT_CONFIG
     settings = given(source=source, gestures=gestures and gestures.absolute(), mode=mode, method=method, adapt=adapt)
-    with _afresh_after_compiling():
+    with install_recorder("numba:compile") as compiled:
         live = Live(config, on_detection=show, explain=explain, dry_run=dry_run, fast=fast, **settings)
+    if compiled.buffer and (config is None or config.is_file()):  # a pipe cannot be read twice
+        _start_afresh()
     gc.freeze()  # or a gesture could wait 60 ms for a search of numba's objects
     if config and not live.setup.config.bindings:
         say(f"{config} has no bindings yet, so gestures are only printed.")
@@ -64,12 +66,7 @@ def given(**settings: Any) -> dict[str, Any]:
     return {key: value for key, value in settings.items() if value}
 
 
-@contextmanager
-def _afresh_after_compiling() -> Iterator[None]:
+def _start_afresh() -> None:
     """The compiler never gives back its 120 MB, so start again on what it saved. Windows cannot do that in place."""
-    from numba.core.event import install_recorder
-
-    with install_recorder("numba:compile") as compiled:
-        yield
-    if compiled.buffer and os.name == "posix" and RESTARTED not in os.environ:
+    if os.name == "posix" and RESTARTED not in os.environ:
         os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {RESTARTED: "1"})
