@@ -260,3 +260,39 @@ def test_a_manifest_with_null_for_its_sensitivities_is_called_damaged(save, tmp_
     )
     with pytest.raises(FlickcueError, match="is damaged"):
         read_collection(tmp_path)
+
+
+def test_spellings_of_one_gesture_or_user_are_one(save, tmp_path, m):
+    for name in ("P1/turn left/1", "P1/turn left/2", "P2/Turn_Left/1", "P3/TURN-LEFT/1"):
+        save(m.csv(), f"{name}.csv")
+    save(m.csv(), "p1_up.csv")
+    collection = read_collection(tmp_path)
+    assert Counter(item.recording.label for item in collection.items) == {"turn left": 4, "up": 1}
+    assert {item.user for item in collection.items} == {"P1", "P2", "P3"}
+    assert "'Turn_Left' was taken as 'turn left'." in collection.notes
+
+
+def test_a_capital_does_not_make_a_counter_part_of_the_name(save, tmp_path, m):
+    for name in ("Left1", "left2", "left3"):
+        save(m.csv(), f"{name}.csv")
+    assert named(read_collection(tmp_path)) == [("left", "", "")] * 3
+
+
+def test_lone_letters_and_signs_tell_gestures_apart(save, tmp_path):
+    names = ["a", "A", "letter b", "letter B", "turn -90", "turn 90"]
+    rows = [f"{10 * take + row / 50},0,{row},9.8,{name}" for take, name in enumerate(names) for row in range(10)]
+    collection = read_collection(save("\n".join([f"{HEADER},label", *rows])), accel_unit="m/s2")
+    assert [item.recording.label for item in collection.items] == names
+
+
+def test_the_events_of_a_stream_are_spelt_like_its_takes(save):
+    labels = [label for label in ("", "up", "", "Up", "", "up", "") for _ in range(10)]
+    rows = [f"{row / 50},0,{row % 3},9.8,{label}" for row, label in enumerate(labels)]
+    (stream,) = read_collection(save("\n".join([f"{HEADER},label", *rows]))).streams
+    assert [event.label for event in stream.events] == ["up"] * 3
+
+
+def test_a_list_of_participants_is_passed_over(save, tmp_path, m):
+    save(m.csv(), "P1/up/1.csv")
+    save("id,age,hand\nP1,23,R\n", "Participants.csv")
+    assert named(read_collection(tmp_path)) == [("up", "P1", "")]

@@ -111,8 +111,10 @@ def _labels_in_names(names: list[str], keep_numbers: bool) -> list[str]:
         return once
     # circle1 and circle2 are takes of circle, but figure8 alone, or figure8_1, is a name.
     glued = {stem: stem.rstrip("0123456789") for stem, name in zip(stems, bare, strict=True) if name == stem}
-    spellings = Counter(glued.values())
-    shortened = {stem: base for stem, base in glued.items() if spellings[base] > 1 or _SAYS_NOTHING.fullmatch(base)}
+    spellings = Counter(base.casefold() for base in glued.values())
+    shortened = {
+        stem: base for stem, base in glued.items() if spellings[base.casefold()] > 1 or _SAYS_NOTHING.fullmatch(base)
+    }
     labels = [shortened.get(stem, name) for stem, name in zip(stems, bare, strict=True)]
     return [
         (stem if keep_numbers else "") if _SAYS_NOTHING.fullmatch(label) else label

@@ -17,6 +17,7 @@ from flickcue.files.collection.listings import Listings
 from flickcue.files.collection.manifest import EVERYDAY_FOLDER, NOTHING_FOLDER
 from flickcue.files.collection.naming import Labels, Names, names_of, people_of
 from flickcue.files.collection.repeats import takes_in, to_cut
+from flickcue.files.collection.spellings import unify_spellings
 from flickcue.files.options import Options
 from flickcue.files.places.bundles import Bundle
 from flickcue.files.reading import Place, Progress, opened
@@ -90,6 +91,8 @@ class _Sorter:
             self._cut_repeats(always=bool(cut))
         for item in self.collection.items:
             self._check(item)
+        if listings.settings is None and not self.place.faults:  # an export's names are exact
+            unify_spellings(self.collection)
         notes += [note for _, reading in found for note in reading.notes] + listings.notes
         self.collection.notes = list(dict.fromkeys(notes + self.collection.notes))
         self.collection.settings = listings.settings

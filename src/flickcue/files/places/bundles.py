@@ -24,6 +24,9 @@ _ABOUT = re.compile(
     r"|note([ _.-]\D*)?",  # note_1 is a take
     re.IGNORECASE,
 )
+_ABOUT_A_STUDY = re.compile(
+    r"(participant|subject|user|demographic|questionnaire|survey)s?([ _-]?(info|list))?", re.IGNORECASE
+)
 # Names that an app gives, whatever the recording is of: the folder is then the recording.
 _APP_NAMES = ("raw data", "inertial", "sensors", "wristmotion")
 # Beside those, other views of the same movement and other devices.
@@ -35,7 +38,7 @@ class Bundle:
     path: PurePosixPath  # what the recording is called, without an ending; "." for the place that was asked for
     entries: list[Entry]
     metadata: Entry | None = None
-    optional: bool = False  # it lies in an app's export, where many files hold no motion
+    optional: bool = False  # it may well hold no motion, as in an app's export or a list of participants
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -81,6 +84,7 @@ def bundles(entries: list[Entry]) -> tuple[list[Bundle], list[Entry]]:
         for bundle in own:
             bundle.metadata = metadata.get(folder)
             bundle.optional = (bundle.path != folder and in_export) or _is_sibling(bundle.path.name, joined)
+            bundle.optional |= bool(_ABOUT_A_STUDY.fullmatch(bundle.path.name))
         found += own
     return found, others
 

@@ -83,6 +83,8 @@ def explained(origin: str) -> Iterator[None]:
 
 def file_entry(path: Path, inside: PurePosixPath | None = None) -> Entry:
     with explained(str(path)):
+        if path.is_char_device():  # reading it would never end
+            raise FileError(f"{path} is a device, not a file. For a board, give --source serial:{path}")
         return Entry(inside or PurePosixPath(path.name), str(path), path.stat().st_size, lambda: path.open("rb", 0))
 
 
