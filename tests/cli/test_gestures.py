@@ -1,6 +1,7 @@
 """The commands that teach, recognise, spot and look after a set, as a user runs them."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -168,3 +169,21 @@ def test_spotting_in_a_folder_names_each_file(cli, save, person, gestures, tmp_p
     first, second = cli("spot", "new").stdout.splitlines()
     assert re.search("first.csv: .* play", first)
     assert re.search("second.csv: .* next", second)
+
+
+def test_a_file_is_not_taken_for_the_name_that_was_forgotten(cli, save, person, tmp_path):
+    files = [save(name, person.gesture("play")) for name in ("1.csv", "2.csv")]
+    assert "name comes first" in cli("teach", *files, code=2).stderr
+    assert not (tmp_path / "gestures.db").exists()
+
+
+def test_a_device_in_place_of_a_file_points_to_source(cli):
+    assert "--source serial:" in cli("teach", "play", os.devnull, code=1).stderr
+
+
+def test_recognizing_a_long_recording_points_to_spot(cli, save, person, gestures):
+    assert "flickcue spot" in cli("recognize", save("long.csv", person.stream(["next"] * 5)[0])).stderr
+
+
+def test_calibrating_on_a_gesture_says_how_to_take_it_back(cli, save, person, gestures):
+    assert "flickcue undo" in cli("calibrate", save("day.csv", person.stream(["next"] * 5, pause=3)[0])).stdout

@@ -131,3 +131,9 @@ def test_a_failed_export_leaves_no_files(tmp_path, person, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         exporting.write_collection(tmp_path, [person.gesture("play")], [], [], Settings())
     assert not list(tmp_path.iterdir())
+
+
+def test_an_export_is_no_folder_that_poses_as_a_zip(cli, tmp_path, person):
+    GestureSet(tmp_path / "gestures.db").teach("play", [person.gesture("play")])
+    assert "flickcue export backup" in cli("export", "backup.zip", code=2).stderr
+    assert not (tmp_path / "backup.zip").exists()

@@ -66,6 +66,8 @@ def _report(contents: "Contents", as_json: bool) -> None:
         if stricter:
             easier = " The others are now a little easier to make." * (len(stricter) < len(model.names_))
             lines.append(f"Now stricter: {', '.join(stricter)}.{easier}")
+            if sum(calibration.fired):
+                lines.append("If you did make a gesture in it, it may now be missed: flickcue undo, and record again.")
         else:
             lines.append("Your movement resembles no gesture, so each is now a little easier to make.")
         if calibration.provable_per_hour > budget:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, BadParameter
 
 from flickcue.cli import options
 from flickcue.cli.output import counted, result
@@ -20,6 +20,8 @@ def command(
     from flickcue.files.collection.manifest import Settings
     from flickcue.store import GestureSet
 
+    if folder.suffix.lower() in (".zip", ".csv"):
+        raise BadParameter(f"An export is a folder of CSV files. Name one, such as: flickcue export {folder.stem}")
     contents = GestureSet(set_path).load()
     if not (contents.takes or contents.everyday or contents.nothing):
         raise SetError(f"There is nothing in {set_path} to export. Teach a gesture first, or name a set with --set.")

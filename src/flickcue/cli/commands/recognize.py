@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from flickcue.cli import options
 from flickcue.cli.loading import Reader
-from flickcue.cli.output import result
+from flickcue.cli.output import result, say
 
 
 def command(
@@ -23,6 +23,7 @@ def command(
 ) -> None:
     """Name the gesture in each recording, or say why not."""
     from flickcue.classic import recognizer
+    from flickcue.core.cutting import repeats
     from flickcue.store import GestureSet
 
     model = recognizer(method, GestureSet(set_path).load())
@@ -31,3 +32,5 @@ def command(
         remarks = match.reason.removeprefix(f"matches {match.label}") if ";" in match.reason else ""
         answer = f"{match.label} ({match.confidence:.0%}){remarks}" if match.label else f"nothing: {match.reason}"
         result(f"{origin}: {answer}", {"file": origin, **asdict(match)}, as_json)
+        if not match.label and repeats(take)[0]:
+            say(f"{origin} holds several movements. To name each of them, use flickcue spot.")

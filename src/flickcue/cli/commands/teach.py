@@ -1,5 +1,6 @@
 """flickcue teach"""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,6 +32,8 @@ def command(
     from flickcue.core.coach import review
     from flickcue.store import GestureSet
 
+    if Path(name).suffix and os.path.isfile(name):  # noqa: PTH113 (Path.is_file raises for a very long name)
+        raise BadParameter(f"{name} is a file. The gesture's name comes first, such as: flickcue teach circle {name}")
     if bool(files) == bool(source):
         raise BadParameter("Give either files or --source, such as: flickcue teach circle --source phone")
     name, gesture_set = gesture_name(name), GestureSet(set_path)
