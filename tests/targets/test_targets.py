@@ -206,3 +206,18 @@ def test_a_program_gets_a_name_as_one_argument(tmp_path):
         send("program", "{gesture}", "--help", command=command)
     with pytest.raises(TargetError, match="cannot start"):
         send("program", command=[str(tmp_path / "missing")])
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:9000", "http://localhost", ""])
+def test_a_host_is_a_name_or_address_alone(host):
+    with pytest.raises(ValueError, match="with no port"):
+        KINDS["osc"](host=host, port=9000)
+    assert KINDS["osc"](host="::1", port=9000).host == "::1"
+
+
+def test_osc_reads_a_trailing_point_as_max_does(rig):
+    port = rig.keep(socket.socket(type=socket.SOCK_DGRAM))
+    port.bind(("127.0.0.1", 0))
+    port.settimeout(30)
+    send("osc", "/level 1. 1", port=port.getsockname()[1])
+    assert list(map(type, OscMessage(port.recv(1000)).params)) == [float, int]

@@ -108,8 +108,14 @@ def _beside_the_configuration(path: Path, info: ValidationInfo) -> Path:
     return Path((info.context or {}).get("folder", "")) / path.expanduser()
 
 
+def _host_alone(host: str) -> str:
+    if host.count(":") == 1 or not re.fullmatch(r"[\w.:%-]+", host):  # an IPv6 address has two colons or more
+        raise SettingError("Give a name or address alone, such as 192.168.1.20, with no port and no http://.")
+    return host
+
+
 LocalPath = Annotated[Path, AfterValidator(_beside_the_configuration)]
-Host = Annotated[str, Field(title="Host", pattern=r"^[\w.:%-]+$")]
+Host = Annotated[str, Field(title="Host"), AfterValidator(_host_alone)]
 Port = Annotated[int, Field(title="Port", ge=1, le=65535)]
 
 

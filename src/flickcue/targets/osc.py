@@ -44,7 +44,7 @@ def _datagram(command: Command) -> bytes:
     for word in arguments:
         if re.fullmatch(r"[+-]?\d{1,9}", word):
             message.add_arg(int(word))
-        elif re.fullmatch(r"[+-]?\d*\.\d+|\{confidence\}", word):
+        elif re.fullmatch(r"[+-]?(\d*\.\d+|\d+\.)|\{confidence\}", word):
             message.add_arg(float(command.fill(word)))
         else:
             message.add_arg(command.fill(word))
