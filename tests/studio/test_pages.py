@@ -166,6 +166,7 @@ def test_looking_after_gestures_whose_names_are_markup(start_studio, page, tmp_p
     click(page, "Calibrate")
     click(page, "Finish early")  # which waits until there is enough to keep
     expect(page.locator("#calibrated")).to_contain_text("It knows 0:")
+    expect(page.locator("#calibrated")).to_contain_text("can only show that false triggers are under")
 
 
 def test_the_page_and_the_phone_carry_on_after_the_studio_restarts(start_studio, page, new_page, tmp_path):

@@ -48,7 +48,7 @@ watch(["set"], ({ set }) => {
   showOptions(byId("tuned"), [["", "All gestures"], ...names.map((name) => [name, name])]);
   showSensitivity();
   byId("uncalibrate").hidden = !set.calibrated;
-  const limit = set.provable > 1 ? ` So short a sample cannot rule out rare slips, under ${Math.round(set.provable)} an hour.` : "";
+  const limit = set.provable > 1 ? ` So short a sample can only show that false triggers are under about ${Math.round(set.provable)} an hour.` : "";
   const invitation = "Show it your ordinary movement, tremor included, so that it fires nothing.";
   setText("calibrated", set.calibrated ? `It knows ${clock(set.calibrated)} min of your ordinary movement.${limit}` : invitation);
 });
