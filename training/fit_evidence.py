@@ -29,14 +29,16 @@ from flickcue.simulate import DVD_COMMANDS, Event, Person
 LESSONS = 12
 EVERYDAY_STRETCHES, STRETCH_SECONDS = 10, 150
 # What each mistake costs beside a missed gesture.
-BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 1.3, "everyday": 4.0}  # per take
+BUTTON_COSTS = {"right": 1.0, "wrong": 2.0, "untaught": 0.9, "everyday": 4.0}  # per take
 STREAM_COSTS = {"right": 1.0, "wrong": 0.4, "everyday": 0.04}  # per gesture; for everyday motion, per hour
 # Every complaint costs something, even where these sets happen not to need it.
-AT_LEAST = dict.fromkeys(("rival", *COMPLAINTS), (None, -1)) | {"slower": (None, -2), "faster": (None, -2)}
-BUTTON_BOUNDS = AT_LEAST | dict.fromkeys(("outline", "before", "after"), (0, 0))
+BOUNDS = dict.fromkeys(("rival", *COMPLAINTS), (None, -1)) | {"slower": (None, -2), "faster": (None, -2)}
+# Takes made one after another are more alike than tomorrow's will be, which these sets cannot show.
+BOUNDS |= {"spread": (0, 2)}
+BUTTON_BOUNDS = BOUNDS | dict.fromkeys(("outline", "before", "after"), (0, 0))
 # Gentle gestures must stay usable. People expect every gesture to work when they are calm, and none to fire when
 # they jog; few sets have the gestures that jogging imitates, so those weights are not left to the data alone.
-STREAM_BOUNDS = AT_LEAST | {"gentle": (-1.5, 0), "before": (None, -6), "after": (None, -4), "imitating": (None, -7)}
+STREAM_BOUNDS = BOUNDS | {"gentle": (-1.5, 0), "before": (None, -6), "after": (None, -4), "imitating": (None, -7)}
 EARLY_SHARE = 0.4
 HOPELESS_SHARE = 0.05  # some takes are slips or mislabelled, and no threshold should bend to take them in
 
@@ -64,7 +66,7 @@ class Listener(Spotter):
 
 def presses(gestures: Collection, everyday: dict[str, list[Recording]]) -> Iterator[list[Look]]:
     rng = np.random.default_rng(0)
-    for takes, size in ((2, 5), (2, 5), (1, 5), (2, 1), (1, 1)):
+    for takes, size in ((2, 5), (2, 5), (1, 5), (4, 5), (2, 1), (1, 1)):
         for lesson in scenes.lessons(gestures, rng, LESSONS, takes, size):
             model = Recognizer().fit(lesson.taught)
             ordinary = [
@@ -74,12 +76,13 @@ def presses(gestures: Collection, everyday: dict[str, list[Recording]]) -> Itera
                 for take in group:
                     ranking, cues, _ = model.verdict(take)[0]
                     outcome = "wrong" if kind == "right" and model.names_[ranking.gesture] != take.label else kind
-                    yield [Look(outcome, BUTTON_COSTS[outcome] / len(group) / 5, cues)]
+                    yield [Look(outcome, BUTTON_COSTS[outcome] / len(group) / 6, cues)]
 
 
 def streams(gestures: Collection, everyday: dict[str, list[Recording]]) -> Iterator[list[Look]]:
     rng = np.random.default_rng(0)
-    for lesson in scenes.lessons(gestures, rng, LESSONS, takes=2, gestures=8, tests=6):
+    counts = {2: LESSONS, 1: LESSONS // 2, 4: LESSONS // 3}  # by takes of each gesture
+    for lesson in [one for takes, count in counts.items() for one in scenes.lessons(gestures, rng, count, takes, 8, 6)]:
         model = Recognizer().fit(lesson.taught)
         for own in everyday.values():
             retimed = [scenes.retimed(take, 2 ** rng.uniform(-1, 1)) for take in lesson.tests[::4]]

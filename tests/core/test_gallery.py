@@ -37,3 +37,19 @@ def test_a_large_set_finds_the_take_that_a_full_search_would(person):
         everyone = gallery.distances(query)
         assert ranking.by_take.argmin() == everyone.argmin()
         assert ranking.by_take.min() == pytest.approx(everyone.min(), abs=1e-4)
+
+
+def test_many_takes_of_one_gesture_do_not_hide_its_rival(person):
+    model = Recognizer().fit([person.gesture("play") for _ in range(202)], ["many"] * 200 + ["few"] * 2)
+    assert all(model.verdict(person.gesture("play"))[0].ranking.margin < 1 for _ in range(10))
+
+
+def test_many_stretches_of_nothing_do_not_hide_the_gestures(person, takes):
+    everyday = person.everyday(300)
+    stretches = [everyday.between(start, start + 2) for start in range(0, 300, 2)]
+    model = Recognizer().fit(takes, nothing=stretches[:120])
+    assert all(0 <= model.recognize(stretch).confidence < 0.5 for stretch in stretches[120:])
+
+
+def test_a_take_given_twice_is_no_sign_of_a_steady_hand(takes):
+    assert Recognizer().fit(takes[::2] * 2).repertoire_.gallery().spread is None

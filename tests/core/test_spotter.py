@@ -245,6 +245,8 @@ def test_a_gyroscope_that_was_never_zeroed(offset):
     person = Person(seed=4, size=0.5, speed=0.7)
     model = Recognizer().fit([read(person.gesture(name)) for name in NAMES * 2])
     assert labels(model.spot(read(person.stream(NAMES * 2)[0]))) == NAMES * 2
+    dead = person.stream(NAMES)[0]
+    assert labels(model.spot(Recording(dead.accel, 0 * dead.gyro, dead.times))) == NAMES
     assert [model.recognize(read(person.gesture(name))).label for name in NAMES] == NAMES
 
 

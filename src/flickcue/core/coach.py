@@ -13,8 +13,8 @@ from flickcue.core.recording import Singles
 Kind = Literal["odd take", "confusable", "like everyday", "more takes", "good"]  # the most urgent first
 
 # Distances between takes.
-UNLIKE = -0.15  # takes of one gesture are seldom further apart
-LOOSE = -0.35
+UNLIKE = -0.2  # takes of one gesture are seldom further apart
+LOOSE = -0.4
 ODD_BY = 0.25
 CONFUSABLE_BY = 0.12
 
@@ -52,6 +52,7 @@ def _warnings(model: Recognizer, gesture: int) -> Iterator[Advice]:
 
     usual = TYPICAL_SPREAD if gallery.spread is None else gallery.spread
     spread = usual if len(own) == 1 else (usual + np.median(fellows)) / 2
+    spread = min(spread, UNLIKE)  # past that a take is odd, which is no sign that two gestures are alike
     rivals = np.where(gestures == gesture, np.inf, distances.min(axis=0))
     if rivals.min() < spread + CONFUSABLE_BY:
         rival = model.names_[gestures[rivals.argmin()]]

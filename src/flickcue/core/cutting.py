@@ -16,7 +16,7 @@ MARGIN = 0.25  # seconds of rest kept on either side
 MOVING_SHARE = 0.12  # of the way from rest to a typical peak
 QUICK, STEADIED = 5, 17  # ticks either side to smooth over; the second hides a tremor, and blurs edges
 CLEAR = 30  # times the level at rest
-ALIKE = -0.05  # as a distance; people's repeats differ far more than simulated ones
+ALIKE = -0.1  # as a distance; people's repeats differ far more than simulated ones
 WEAKEST_SHARE = 0.3  # of the typical take's peak; less is fidgeting, or the hand going back
 
 

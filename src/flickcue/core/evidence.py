@@ -29,6 +29,7 @@ class Cues(NamedTuple):
     shape: float = 0.0
     imitating: float = 0.0
     spread: float = 0.0  # someone whose takes differ more is given more room
+    takes: float = 0.0  # with more of them, anything finds a closer one
     intricacy: float = 0.0  # ordinary movement seldom imitates an intricate gesture...
     gentle: float = 0.0  # ...and often a gentle one, or a mere tilt
     rival: float = 0.0
@@ -45,39 +46,41 @@ class Cues(NamedTuple):
 
 # From training/fit_evidence.py.
 BUTTON = Cues(
-    base=-0.9,
+    base=-1.4,
     gyro=-2.6,
-    shape=-12.7,
-    imitating=-2.3,
-    spread=1.3,
-    intricacy=2.0,
-    gentle=-0.2,
+    shape=-13.0,
+    imitating=-2.5,
+    spread=2.0,
+    takes=-1.9,
+    intricacy=1.8,
+    gentle=-0.3,
     rival=-1.0,
-    weaker=-1.2,
-    stronger=-1.5,
+    weaker=-1.1,
+    stronger=-1.0,
     slower=-2.0,
     faster=-2.0,
     tempo=-1.0,
     posture=-1.0,
 )
 STREAM = Cues(
-    base=2.1,
-    gyro=0.5,
-    shape=-15.8,
-    imitating=-8.4,
-    spread=1.8,
-    intricacy=4.5,
-    gentle=-1.4,
+    base=0.6,
+    gyro=-0.4,
+    shape=-17.5,
+    imitating=-7.0,
+    spread=2.0,
+    takes=-2.2,
+    intricacy=4.3,
+    gentle=-0.9,
     rival=-1.0,
     weaker=-2.4,
-    stronger=-4.3,
+    stronger=-2.9,
     slower=-2.0,
-    faster=-2.8,
-    tempo=-3.0,
-    posture=-1.0,
-    outline=-6.7,
+    faster=-2.4,
+    tempo=-2.9,
+    posture=-1.2,
+    outline=-3.4,
     before=-6.0,
-    after=-4.3,
+    after=-4.5,
 )
 
 COMPLAINTS = {
@@ -129,6 +132,7 @@ def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Surroun
         shape=ranking.distance,
         imitating=query.imitating,
         spread=0.0 if gallery.spread is None else _room(gallery.spread - TYPICAL_SPREAD),
+        takes=1 - 2 / gallery.taught[ranking.gesture],
         intricacy=min(5 * (query.intricacy + take.intricacy) - 1, MOST_INTRICATE),
         gentle=-math.log(query.measures.push / 3 + 0.1),
         rival=max(1 - ranking.margin / CLEAR_MARGIN, 0.0) ** 2 if gallery.count > 1 else NO_RIVAL_TO_BEAT,

@@ -1,5 +1,6 @@
 """The takes, ready to be compared with."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
@@ -18,25 +19,37 @@ WEIGHTS_WITH_GYRO = (0.35, 0.35, 0.3)
 WEIGHTS_WITHOUT = (0.45, 0.0, 0.55)
 IMITATED_WEIGHT = 1.0  # a take that everything resembles a little is held further off
 TURNED = 0.05  # a turned copy is a second chance for ordinary movement too, and pays for that
+COPY = -2.5  # no hand repeats itself this closely
 FEW = 3 * LANES  # with more takes, a glance picks the LANES that get a close look
 NO_GESTURE = -1  # for a stretch of which the user said "that was nothing"
 
 
 class Ranking(NamedTuple):
     gesture: int
-    take: int  # the gesture's nearest
     runner_up: int  # NO_GESTURE when only one is taught
     distance: float
     margin: float  # to the runner-up
     nothing: float  # the distance to the nearest stretch that was nothing
     by_gesture: Singles
+    nearest_takes: Indices  # of each gesture
     by_take: Singles
+
+    @property
+    def take(self) -> int:
+        return int(self.nearest_takes.item(self.gesture))
+
+    def shortlist(self) -> Indices:
+        """The LANES nearest takes. Two gestures are always among them, however many takes another has."""
+        order = self.by_take.copy()
+        order[self.take] = order[self.nearest_takes[self.runner_up]] = -np.inf
+        return order.argpartition(LANES)[:LANES]
 
 
 class Gallery:
     def __init__(self, movements: Sequence[Movement], gestures: Sequence[int], sensors: Sensors, taught: int) -> None:
         """The first `taught` movements are the user's own takes of gestures."""
         self.sensors, self.gestures, self.count = sensors, np.array(gestures), max(gestures) + 1
+        self.taught = Counter(gestures[:taught])  # takes of each gesture
         self.takes = [self.describe(movement) for movement in movements]
         self._weights = WEIGHTS_WITH_GYRO if sensors.gyro else WEIGHTS_WITHOUT
         self._glances = side_by_side(np.array([glance(movement.vectors) for movement in movements]))
@@ -46,7 +59,7 @@ class Gallery:
         self._handicaps[taught:] += TURNED * (self.gestures[taught:] != NO_GESTURE)
         self._partners = _partners(gestures, taught)
         self._apart = np.array([self._between(*pair) for pair in enumerate(self._partners.tolist())], np.float32)
-        pairs = [apart for apart in self._apart[:taught].tolist() if apart < np.inf]
+        pairs = [apart for apart in self._apart[:taught].tolist() if COPY < apart < np.inf]
         self.spread = median(pairs) if pairs else None  # how far apart takes of one gesture usually are
 
     def describe(self, movement: Movement) -> Description:
@@ -64,7 +77,7 @@ class Gallery:
         if len(self.takes) <= FEW:
             found = self.distances(query)
         else:
-            chosen = (rough or self.at_a_glance(movement)).by_take.argpartition(LANES)[:LANES]
+            chosen = (rough or self.at_a_glance(movement)).shortlist()
             lanes = [side_by_side(view[chosen]) for view in self._views]
             found = np.full(len(self.takes), np.inf, np.float32)
             found[chosen] = self._summed(query, lanes, self._handicaps[chosen])
@@ -116,7 +129,7 @@ def _blended(found: Singles, partners: Indices, apart: Singles) -> Singles:
 
 
 @kernel
-def _rank(found: Singles, gestures: Indices, count: int) -> tuple[int, int, int, float, float, float, Singles]:
+def _rank(found: Singles, gestures: Indices, count: int) -> tuple[int, int, float, float, float, Singles, Indices]:
     nearest, takes, nothing = np.full(count, np.inf, np.float32), np.zeros(count, np.intp), np.inf
     for take, gesture in enumerate(gestures):
         if gesture == NO_GESTURE:
@@ -130,4 +143,4 @@ def _rank(found: Singles, gestures: Indices, count: int) -> tuple[int, int, int,
         elif gesture != best and (runner_up == NO_GESTURE or nearest[gesture] < nearest[runner_up]):
             runner_up = gesture
     margin = np.inf if runner_up == NO_GESTURE else nearest[runner_up] - nearest[best]
-    return best, takes[best], runner_up, float(nearest[best]), float(margin), float(nothing), nearest
+    return best, runner_up, float(nearest[best]), float(margin), float(nothing), nearest, takes

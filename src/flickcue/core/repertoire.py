@@ -14,7 +14,7 @@ from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import Measures, Samples, measured, samples_of
 from flickcue.core.sensors import Sensors, gyro_offset, shared, shows_gravity
 
-ALIKE = -0.3  # a distance below which two movements pass for the same
+ALIKE = -0.35  # a distance below which two movements pass for the same
 ONE_WAY = 0.8  # distance covered over path length
 
 

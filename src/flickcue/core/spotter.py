@@ -7,7 +7,7 @@ import numpy as np
 
 from flickcue.core import evidence
 from flickcue.core.answers import Detection, NearMiss
-from flickcue.core.arbiter import NO_PAUSE, Arbiter
+from flickcue.core.arbiter import LONG_WAIT, NO_PAUSE, Arbiter
 from flickcue.core.grip import Grip
 from flickcue.core.history import TICK, Clock, History
 from flickcue.core.judge import BEFORE, Candidate, Scene, judged, ongoing
@@ -60,7 +60,7 @@ class Spotter:
             found = self.flush()
             self._begin(*kind)
         gyro, offset = NO_GYRO if chunk.gyro is None else chunk.gyro, self._repertoire.offset
-        gyro = gyro if offset is None else gyro - offset
+        gyro = gyro if offset is None else gyro - offset * gyro.any(axis=1, keepdims=True)  # a dead one stays dead
         while row < len(times):
             row, jumped = self._history.extend(times, chunk.accel, gyro, row)
             found += self._scan()
@@ -142,9 +142,11 @@ class Spotter:
         return waited > patience and not self._has_rival(miss, still_moving)
 
     def _has_rival(self, candidate: Candidate, still_moving: float) -> bool:
-        brief, fresh = candidate.end - candidate.start < BRIEF, self._scanner.tick - candidate.end < NO_PAUSE
-        if brief and fresh:  # so short a movement often opens a longer one, and its turning point looks like rest
-            still_moving = 1.0
+        waited = self._scanner.tick - candidate.end
+        if waited > LONG_WAIT:
+            still_moving **= 2  # by now a real rival matches well, or the hand is plainly busy
+        elif waited < NO_PAUSE and candidate.end - candidate.start < BRIEF:
+            still_moving = 1.0  # so short a movement often opens a longer one, and its turning point looks like rest
         return self._scanner.has_rival(Proposal(*candidate[:3]), candidate.gesture, still_moving)
 
     def _judged(self, proposal: Proposal) -> Candidate | None:
