@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from flickcue import Recognizer, Recording
-from flickcue.core.gallery import FEW, _blended
+from flickcue.core.gallery import FEW
+from flickcue.core.ranking import blended
 from flickcue.core.repertoire import Example
 from flickcue.simulate import DVD_COMMANDS
 from flickcue.simulate.strokes import rotation
@@ -13,13 +14,13 @@ from flickcue.simulate.strokes import rotation
 @given(st.floats(-2, 3), st.floats(0.8, 3))
 def test_a_blend_is_the_nearest_point_between_two_takes(along, across):
     found = np.log(np.hypot([along, along - 1], across), dtype=np.float32)
-    blended = _blended(found, np.array([0, 0]), np.array([np.inf, 0], np.float32))
-    assert np.exp(blended.min()) == pytest.approx(np.hypot(along - np.clip(along, 0, 1), across), rel=1e-4)
+    nearest = blended(found, np.array([0, 0]), np.array([np.inf, 0], np.float32))
+    assert np.exp(nearest.min()) == pytest.approx(np.hypot(along - np.clip(along, 0, 1), across), rel=1e-4)
 
 
 def test_nothing_lies_between_two_different_styles():
     found = np.log(np.array([1, 1], np.float32))
-    assert np.exp(_blended(found, np.array([0, 0]), np.log([np.inf, 2], dtype=np.float32)).min()) > 0.7
+    assert np.exp(blended(found, np.array([0, 0]), np.log([np.inf, 2], dtype=np.float32)).min()) > 0.7
 
 
 def test_a_large_set_finds_the_take_that_a_full_search_would(person):

@@ -45,11 +45,13 @@ class Movement(NamedTuple):
         grid = gridded(*samples, start - STREAM_CONTEXT, end + STREAM_CONTEXT, timed)
         return cls(samples, start, end, timed, *signals.frames(grid))
 
+    def measured(self) -> Measures:
+        return Measures(*measured(*self.samples, self.start, self.end))
+
     def described(self, gravity: bool) -> Description:
         views, imitated, imitating = network.views(self.vectors, self.scalars, gravity, *network.weights())
-        measures = Measures(*measured(*self.samples, self.start, self.end))
         seconds = self.end - self.start if self.timed else math.nan
-        return Description(views, imitated, imitating, _intricacy(views[0]), seconds, measures)
+        return Description(views, imitated, imitating, _intricacy(views[0]), seconds, self.measured())
 
 
 @kernel

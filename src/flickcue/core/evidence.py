@@ -6,7 +6,8 @@ from operator import mul
 from typing import NamedTuple
 
 from flickcue.core.description import Description
-from flickcue.core.gallery import Gallery, Ranking
+from flickcue.core.gallery import Gallery
+from flickcue.core.ranking import Ranking
 from flickcue.core.recording import GRAVITY
 from flickcue.core.samples import Measures
 
@@ -126,7 +127,7 @@ def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Surroun
     if gallery.sensors.gyro:
         turning = _past(math.log((query.measures.gyro + 0.05) / (take.measures.gyro + 0.05)), -slower)
         stronger = (stronger + turning) / 2
-    before = _busy(around.before, query.measures) if around else 0.0
+    before = busy(around.before, query.measures) if around else 0.0
     return Cues(
         gyro=gallery.sensors.gyro,
         shape=ranking.distance,
@@ -150,7 +151,7 @@ def cues(query: Description, gallery: Gallery, ranking: Ranking, around: Surroun
 
 def verdict(ranking: Ranking, found: Cues, weights: Cues, leniency: float) -> Verdict:
     odds = sum(map(mul, found, weights)) + leniency
-    if ranking.nothing < ranking.distance or ranking.margin < TOO_CLOSE_TO_CALL:
+    if ranking.more_like_nothing or ranking.margin < TOO_CLOSE_TO_CALL:
         odds = min(odds, -1.0)
     return Verdict(ranking, found, odds)
 
@@ -159,7 +160,7 @@ def reason(refused: Verdict, weights: Cues, names: Sequence[str]) -> str:
     """Why a match was refused: the complaint that cost it most, if putting that right would have been enough."""
     ranking, found, odds = refused
     nearest = names[ranking.gesture]
-    if ranking.nothing < ranking.distance:
+    if ranking.more_like_nothing:
         return f"closest to {nearest}, but more like something you marked as nothing"
     costs = {
         cue: -getattr(found, cue) * getattr(weights, cue) for cue in ("rival",) * (len(names) > 1) + (*COMPLAINTS,)
@@ -196,7 +197,7 @@ def _tilt(one: Measures, other: Measures) -> float:
     return min(math.sqrt(abs(apart) / (max(sizes[0], 6.0) * max(sizes[1], 6.0))), 1.0)
 
 
-def _busy(before: Measures, own: Measures) -> float:
+def busy(before: Measures, own: Measures) -> float:
     """Up to 1. Dead stillness speaks for a gesture no more than sitting at a desk does."""
     return math.sqrt(min(max(before.change / (own.change + 0.01), 0.08), 1.0))
 

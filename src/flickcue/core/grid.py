@@ -90,7 +90,7 @@ def _steady(raw: Singles, step: float) -> None:
     for at in range(GRID):
         before, quarter = max(at - 1, 0), step / 4 if at else 0.0
         x, y, z = raw[3, at] + raw[3, before], raw[4, at] + raw[4, before], raw[5, at] + raw[5, before]
-        now = _unit(_product(now, (1.0, quarter * x, quarter * y, quarter * z)))
+        now = _product(now, _unit((1.0, quarter * x, quarter * y, quarter * z)))
         attitudes[0, at], attitudes[1, at], attitudes[2, at], attitudes[3, at] = now
         mean = mean[0] + now[0], mean[1] - now[1], mean[2] - now[2], mean[3] - now[3]
     back, change = _unit(mean), np.empty((6, GRID), np.float32)

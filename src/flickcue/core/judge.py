@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from flickcue.core import evidence
 from flickcue.core.description import STREAM_CONTEXT, Description, Movement
-from flickcue.core.evidence import Surroundings, Verdict
+from flickcue.core.evidence import Surroundings, Verdict, busy
 from flickcue.core.grid import moving_part
 from flickcue.core.history import TICK, History
 from flickcue.core.repertoire import Repertoire
@@ -18,7 +18,7 @@ BEFORE = 2.0  # seconds that show how busy the scene is
 LEAST_BEFORE = 0.6
 SLACK = 3  # ticks
 SHARED_EDGE = 0.25  # of the shorter of two gestures
-HOPELESS = (0.27, 0.68)  # distances at a glance, without a gyroscope and with one
+HOPELESS = (0.5, 0.9)  # distances at a glance that no scene makes up for, without a gyroscope and with one
 
 
 class Candidate(NamedTuple):
@@ -77,14 +77,14 @@ def judged(
     first, samples, given, start, end = scene
     gallery = repertoire.gallery(shared(repertoire.sensors, given), cut=False)
     movement = Movement.in_stream(samples, start, end, gallery.sensors.timed)
-    rough = gallery.at_a_glance(movement)
-    if rough.distance > HOPELESS[given.gyro]:
+    rough, around, own = gallery.at_a_glance(movement), scene.surroundings(score, last_end), movement.measured()
+    weights = evidence.STREAM
+    best_odds = weights.shape * (rough.distance - HOPELESS[given.gyro]) + weights.before * busy(around.before, own)
+    if best_odds + max(leniency) < 0 or (own.accel < STILL_ACCEL and own.gyro < STILL_GYRO):
         return None
     query, ranking = gallery.closely(movement, rough)
-    if query.measures.accel < STILL_ACCEL and query.measures.gyro < STILL_GYRO:
-        return None
-    cues = evidence.cues(query, gallery, ranking, scene.surroundings(score, last_end))
-    verdict = evidence.verdict(ranking, cues, evidence.STREAM, leniency[ranking.gesture])
+    cues = evidence.cues(query, gallery, ranking, around)
+    verdict = evidence.verdict(ranking, cues, weights, leniency[ranking.gesture])
     ticks = first + round(start / TICK), first + round(end / TICK)
     explained = min(end - start, gallery.takes[ranking.take].seconds)  # NaN, for an assumed clock, is never less
     return Candidate(*ticks, score, verdict, given, query, explained, ranking.take % len(repertoire.takes))

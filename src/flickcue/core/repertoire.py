@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from flickcue.core.description import Movement
-from flickcue.core.gallery import NO_GESTURE, Gallery
+from flickcue.core.gallery import Gallery
 from flickcue.core.grid import moving_part
+from flickcue.core.ranking import NO_GESTURE
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import Measures, Samples, measured, samples_of
 from flickcue.core.sensors import Sensors, gyro_offset, shared, shows_gravity
