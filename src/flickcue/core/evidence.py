@@ -65,23 +65,23 @@ BUTTON = Cues(
 )
 STREAM = Cues(
     base=0.6,
-    gyro=-0.4,
-    shape=-17.5,
+    gyro=-0.5,
+    shape=-17.7,
     imitating=-7.0,
     spread=2.0,
     takes=-2.2,
     intricacy=4.3,
-    gentle=-0.9,
+    gentle=-1.0,
     rival=-1.0,
     weaker=-2.4,
-    stronger=-2.9,
+    stronger=-3.1,
     slower=-2.0,
-    faster=-2.4,
-    tempo=-2.9,
+    faster=-2.6,
+    tempo=-2.8,
     posture=-1.2,
-    outline=-3.4,
+    outline=-3.3,
     before=-6.0,
-    after=-4.5,
+    after=-4.8,
 )
 
 COMPLAINTS = {
