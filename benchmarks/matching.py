@@ -5,12 +5,13 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from peers import MiniRocket, NearestNeighbour
-from timing import Row, peak_megabytes, python, seconds, show
+from timing import Row, peak_megabytes, python, race, seconds, show
 
 from flickcue import GestureSet, Recognizer, Recording
 from flickcue.files import write_csv
@@ -53,28 +54,26 @@ def cut_gestures(gestures: int) -> Iterator[Row]:
     taught, tests = invented(gestures)
     ours, dtw, rocket = Recognizer().fit(taught), NearestNeighbour().fit(taught), MiniRocket().fit(taught)
 
-    def teaching(model: object) -> float:
-        return seconds(lambda: model.fit(taught).predict(tests[:1]), repeats=3)
-
-    def each(job: object) -> float:
-        return seconds(lambda: [job(take) for take in tests]) / len(tests)
-
-    size, first_answer, one = f"{gestures} gestures", teaching(Recognizer()), each(lambda take: dtw.predict([take]))
-    yield Row(f"`fit` and a first answer, {size}", first_answer, "s", DTW, teaching(NearestNeighbour()))
-    yield Row(f"`fit` and a first answer, {size}", first_answer, "s", "MiniRocket", teaching(MiniRocket()))
-    yield Row(f"`predict`, one at a time, {size}", each(lambda take: ours.predict([take])), "s", DTW, one)
-    batch = [seconds(lambda model=model: model.predict(tests)) / len(tests) for model in (ours, dtw, rocket)]
-    yield Row(f"`predict`, each of a batch, {size}", batch[0], "s", DTW, batch[1])
-    yield Row(f"`predict`, each of a batch, {size}", batch[0], "s", "MiniRocket", batch[2])
-    yield Row(f"`recognize`, with refusal and reason, {size}", each(ours.recognize), "s", DTW, one)
+    size, fresh = f"{gestures} gestures", (Recognizer, NearestNeighbour, MiniRocket)
+    first, *peers = race(*(lambda make=make: make().fit(taught).predict(tests[:1]) for make in fresh))
+    for peer, theirs in zip((DTW, "MiniRocket"), peers, strict=True):
+        yield Row(f"`fit` and a first answer, {size}", first, "s", peer, theirs)
+    singly = (lambda take: ours.predict([take])), ours.recognize, (lambda take: dtw.predict([take]))
+    jobs = [lambda job=job: [job(take) for take in tests] for job in singly]
+    jobs += [lambda model=model: model.predict(tests) for model in (ours, dtw, rocket)]
+    one, refusing, dtw_one, batch, dtw_batch, rocket_batch = np.array(race(*jobs, repeats=15)) / len(tests)
+    yield Row(f"`predict`, one at a time, {size}", one, "s", DTW, dtw_one)
+    yield Row(f"`predict`, each of a batch, {size}", batch, "s", DTW, dtw_batch)
+    yield Row(f"`predict`, each of a batch, {size}", batch, "s", "MiniRocket", rocket_batch)
+    yield Row(f"`recognize`, with refusal and reason, {size}", refusing, "s", DTW, dtw_one)
 
 
 def streams(gestures: int) -> Iterator[Row]:
     taught, _ = invented(gestures)
     ours, dtw, size = Recognizer().fit(taught), NearestNeighbour(), f"{gestures} gestures"
     for name, stream in (("a minute", active(1)), ("ten minutes", active(10))):
-        theirs = seconds(lambda stream=stream: dtw.align(taught, stream), repeats=2)
-        yield Row(f"`spot`, {name}, {size}", seconds(lambda stream=stream: ours.spot(stream)), "s", ALIGNMENT, theirs)
+        own, theirs = race(partial(ours.spot, stream), partial(dtw.align, taught, stream), repeats=3 + 100 // gestures)
+        yield Row(f"`spot`, {name}, {size}", own, "s", ALIGNMENT, theirs)
     for name, stream in (("an hour", active(60)), ("ten hours", active(600))):
         start = time.perf_counter()
         ours.spot(stream)

@@ -2,8 +2,8 @@
 
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable
+from timeit import timeit
 from typing import NamedTuple
 
 
@@ -16,14 +16,13 @@ class Row(NamedTuple):
 
 
 def seconds(job: Callable[[], object], repeats: int = 5) -> float:
-    """The best of several timings, after one run to warm up."""
-    job()
-    timings = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        timings.append(time.perf_counter() - start)
-    return min(timings)
+    return race(job, repeats=repeats)[0]
+
+
+def race(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
+    """Each job's best timing, after one run to warm up. They take turns, so a slow spell of the machine hits all."""
+    rounds = [[timeit(job, "gc.enable()", number=1) for job in jobs] for _ in range(repeats + 1)]
+    return [min(timings) for timings in zip(*rounds[1:], strict=True)]
 
 
 def python(*arguments: object, **options: object) -> str:
