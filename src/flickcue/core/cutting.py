@@ -14,7 +14,7 @@ from flickcue.core.takes import check_size, fault
 PAUSE = 0.6  # seconds of rest that end a take
 MARGIN = 0.25  # seconds of rest kept on either side
 MOVING_SHARE = 0.12  # of the way from rest to a typical peak
-QUICK, STEADIED = 5, 17  # ticks either side to smooth over; the second hides a tremor, and blurs edges
+QUICK, SLOW = 5, 17  # ticks either side to smooth over; the second hides a tremor, and blurs edges
 CLEAR = 30  # times the level at rest
 ALIKE = -0.1  # as a distance; people's repeats differ far more than simulated ones
 WEAKEST_SHARE = 0.3  # of the typical take's peak; less is fidgeting, or the hand going back
@@ -36,7 +36,7 @@ def cut_takes(recording: Recording) -> list[Recording]:
         return []
     activity = _activity(ticks, QUICK)
     if activity.max() < CLEAR * np.quantile(activity, 0.1):
-        activity = _activity(ticks, STEADIED)
+        activity = _activity(ticks, SLOW)
     rest = min(np.quantile(activity, 0.1), 2 * MOVING_SHARE * activity.max())
     peak = min(activity.max(), 3 * np.quantile(activity[activity >= 3 * rest], 0.7))  # a knock is no typical peak
     moving = np.flatnonzero(activity >= 1.5 * rest + MOVING_SHARE * (peak - rest))

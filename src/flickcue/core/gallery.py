@@ -27,7 +27,7 @@ class Gallery:
         """The first `taught` movements are the user's own takes of gestures."""
         self.sensors, self.gestures, self.count = sensors, np.array(gestures), max(gestures) + 1
         self.taught = Counter(gestures[:taught])  # takes of each gesture
-        self.takes = [self.describe(movement) for movement in movements]
+        self.takes = [self._described(movement) for movement in movements]
         self._weights = WEIGHTS_WITH_GYRO if sensors.gyro else WEIGHTS_WITHOUT
         self._glances = side_by_side(np.array([glance(movement.vectors) for movement in movements]))
         self._views = [np.array(view) for view in zip(*(take.views for take in self.takes), strict=True)]
@@ -39,9 +39,6 @@ class Gallery:
         pairs = [apart for apart in self._apart[:taught].tolist() if COPY < apart < np.inf]
         self.spread = median(pairs) if pairs else None  # how far apart takes of one gesture usually are
 
-    def describe(self, movement: Movement) -> Description:
-        return movement.described(bool(self.sensors.gravity))
-
     def at_a_glance(self, movement: Movement) -> Ranking:
         """A rough ranking, on a scale of its own."""
         found = np.zeros(len(self.takes), np.float32)
@@ -50,7 +47,7 @@ class Gallery:
 
     def closely(self, movement: Movement, rough: Ranking | None = None) -> tuple[Description, Ranking]:
         """`rough` is the ranking at a glance, where there is one already."""
-        query = self.describe(movement)
+        query = self._described(movement)
         if len(self.takes) <= FEW:
             found = self.distances(query)
         else:
@@ -63,6 +60,9 @@ class Gallery:
     def distances(self, query: Description) -> Singles:
         """To each take, on a log scale: 0.1 more is about a tenth further away."""
         return self._summed(query, self._lanes, self._handicaps.copy())
+
+    def _described(self, movement: Movement) -> Description:
+        return movement.described(bool(self.sensors.gravity))
 
     def _between(self, take: int, other: int) -> float:
         if take == other:

@@ -24,7 +24,7 @@ def fault(take: Recording) -> str | None:
     seconds = clean.times[-1] - clean.times[0]
     if seconds > limits.MAX_TAKE_SECONDS:
         return f"too long ({seconds:,.1f} s, and the limit is {limits.MAX_TAKE_SECONDS:g} s)"
-    if rows - 1 > seconds * limits.MAX_RATE_HZ * limits.RATE_SLACK:
+    if rows - 1 > seconds * limits.FASTEST_RATE_HZ:
         return f"sampled too fast ({clean.rate:,.0f} Hz, and the limit is {limits.MAX_RATE_HZ:,.0f} Hz)"
     reach = max(min(int(rows / seconds), rows) // 2, 4)
     if spread(clean.accel, reach) < STILL_ACCEL and (clean.gyro is None or spread(clean.gyro, reach) < STILL_GYRO):

@@ -89,7 +89,7 @@ def gyro_unit_of(gyro: Floats, accel: Floats) -> Unit | None:
 
 def time_unit_of(stamps: Floats, candidates: Sequence[Unit] = TIME_UNITS) -> Unit | None:
     """The unit that makes `stamps` a date of this century, or else gives a rate that motion sensors have."""
-    step, fastest = typical_step(stamps), limits.MAX_RATE_HZ * limits.RATE_SLACK
+    step, fastest = typical_step(stamps), limits.FASTEST_RATE_HZ
     if not step:
         return None
     for unit in candidates:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from flickcue.core.limits import MAX_RATE_HZ, RATE_SLACK
+from flickcue.core.limits import FASTEST_RATE_HZ
 from flickcue.core.recording import GRAVITY, Floats
 from flickcue.files import units
 from flickcue.files.magnitudes import TIME_UNITS, is_whole, pull_of, spread_of
@@ -68,7 +68,7 @@ def time_unit(times: Floats) -> Unit | None:
     step = _step(times)
     if step <= 0 or is_counter(times):
         return None
-    shortest = 1 / (MAX_RATE_HZ * RATE_SLACK)
+    shortest = 1 / FASTEST_RATE_HZ
     return next((unit for unit in reversed(TIME_UNITS) if step * unit.factor >= shortest), units.SECONDS)
 
 
