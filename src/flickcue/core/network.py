@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from flickcue.core.compiled import kernel
+from flickcue.core.matrices import multiply
 from flickcue.core.recording import Singles
 from flickcue.core.signals import ACCEL, FRAMES, GYRO, UP, VECTORS
 
@@ -82,8 +83,8 @@ def _filter(filters: Singles, vectors: Singles, start: int, reach: int, taps: Si
             taps[0, at] = taps[0, at] if STEP_OF[at] >= reach else ZERO
             taps[1, at] = row[at]
             taps[2, at] = taps[2, at] if STEP_OF[at] < STEPS - reach else ZERO
-        np.dot(row.reshape(-1, STEPS), MEAN, taps[3].reshape(-1, STEPS))
-        np.dot(filters, taps.reshape(-1, STEPS), vectors[axis, :CELLS].reshape(-1, STEPS))
+        multiply(row.reshape(-1, STEPS), MEAN, taps[3].reshape(-1, STEPS))
+        multiply(filters, taps.reshape(-1, STEPS), vectors[axis, :CELLS].reshape(-1, STEPS))
 
 
 @kernel
@@ -96,11 +97,11 @@ def _gate(sense: Singles, gate: Singles, vectors: Singles, state: Singles, seen:
     for at in range(half):
         angle = vectors[0, at] * vectors[0, half + at] + vectors[1, at] * vectors[1, half + at]
         seen[CELLS + at] = angle + vectors[2, at] * vectors[2, half + at]
-    np.dot(seen[: 5 * half].reshape(-1, STEPS), MEAN, seen[5 * half : 5 * CELLS].reshape(-1, STEPS))
-    np.dot(sense, seen.reshape(-1, STEPS), state[:CELLS].reshape(-1, STEPS))
+    multiply(seen[: 5 * half].reshape(-1, STEPS), MEAN, seen[5 * half : 5 * CELLS].reshape(-1, STEPS))
+    multiply(sense, seen.reshape(-1, STEPS), state[:CELLS].reshape(-1, STEPS))
     for at in range(CELLS):
         state[at] = max(state[at], ZERO)
-    np.dot(gate, state.reshape(-1, STEPS), seen[:CELLS].reshape(-1, STEPS))
+    multiply(gate, state.reshape(-1, STEPS), seen[:CELLS].reshape(-1, STEPS))
     for at in range(CELLS):
         gain = ONE + seen[at] / (ONE + abs(seen[at]))
         vectors[0, at], vectors[1, at], vectors[2, at] = (
@@ -149,11 +150,13 @@ def views(
 
     learnt = np.empty((3 * OUT_VECTORS + OUT_SCALARS, STEPS), np.float32)
     for axis in range(3):
-        np.dot(out_vectors, vectors[axis].reshape(-1, STEPS), learnt[axis * OUT_VECTORS : (axis + 1) * OUT_VECTORS])
-    means = np.dot(state[:CELLS].reshape(-1, STEPS), MEAN)
-    np.dot(out_scalars, state[:CELLS].reshape(-1, STEPS) - means, learnt[3 * OUT_VECTORS :])
-    flat, found = learnt.reshape(-1), np.dot(traits, means)
-    scale = np.float32(1 / np.sqrt(np.dot(flat, flat) / STEPS + 1e-4))
+        multiply(out_vectors, vectors[axis].reshape(-1, STEPS), learnt[axis * OUT_VECTORS : (axis + 1) * OUT_VECTORS])
+    means, found = taps[0].reshape(-1, STEPS), np.empty((len(traits), STEPS), np.float32)
+    multiply(state[:CELLS].reshape(-1, STEPS), MEAN, means)
+    multiply(traits, means, found)
+    multiply(out_scalars, state[:CELLS].reshape(-1, STEPS) - means, learnt[3 * OUT_VECTORS :])
+    flat = learnt.reshape(-1)
+    scale = np.float32(1 / np.sqrt(np.square(flat).sum() / STEPS + 1e-4))
     for at in range(len(flat)):
         flat[at] *= scale
     given = frame_vectors.reshape(3, -1)

@@ -4,6 +4,7 @@ import numpy as np
 
 from flickcue.core.compiled import kernel
 from flickcue.core.grid import GRID
+from flickcue.core.matrices import multiply
 from flickcue.core.recording import Floats, Singles
 
 FRAMES = 32  # evenly spaced in activity
@@ -47,7 +48,9 @@ def _derived(raw: Singles) -> tuple[Singles, Floats]:
     for axis in range(3):
         for at in range(GRID):
             posture[axis] += raw[axis, at] / GRID
-    pushing, turning = np.dot(raw[:3], FROM_ACCEL), np.dot(raw[3:], FROM_GYRO)  # no rows without a gyroscope
+    pushing, turning = np.empty((3, 4 * GRID), np.float32), np.empty((len(raw) - 3, 3 * GRID), np.float32)
+    multiply(raw[:3], FROM_ACCEL, pushing)
+    multiply(raw[3:], FROM_GYRO, turning)  # no rows without a gyroscope
     grid = np.zeros((3, VECTORS * GRID), np.float32)
     for axis in range(len(turning)):
         for at in range(3 * GRID):
@@ -98,7 +101,8 @@ def frames(raw: Singles) -> tuple[Singles, Singles]:
             scalars[DWELL, frame] += shares[at, frame] / step
             scalars[TIME, frame] += shares[at, frame] * ((2 * at + 1) / GRID - 1)
         done += step
-    vectors = np.dot(grid.reshape(3 * VECTORS, GRID), shares).reshape(3, VECTORS, FRAMES)
+    vectors = np.empty((3, VECTORS, FRAMES), np.float32)
+    multiply(grid.reshape(-1, GRID), shares, vectors.reshape(-1, FRAMES))
 
     upright = 1 / max(np.sqrt(posture[0] ** 2 + posture[1] ** 2 + posture[2] ** 2), 6.0)
     accel_level, accel_roughness = np.log(sizes[ACCEL] / 5 + 0.02), np.log((sizes[JERK] + 1e-3) / (sizes[ACCEL] + 1e-3))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from flickcue.core.compiled import kernel
+from flickcue.core.matrices import multiply
 from flickcue.core.recording import Singles
 
 LANES = 16
@@ -57,7 +58,7 @@ def warp_table(query: Singles, lanes: Singles, products: Singles, table: Singles
     """
     dims, frames = query.shape
     band, step = int(BAND * frames + 0.25), np.uint64(LANES)  # unsigned: no test for negative indices in the loop
-    np.dot(query.T, lanes[:dims], products)
+    multiply(query.T, lanes[:dims], products)
     for at in range((band + 2) * LANES):
         table[0, at] = 0 if at < LANES else FAR
     for frame in range(frames):
