@@ -36,6 +36,10 @@ BINDING = '[[bindings]]\ngesture = "play"\ntarget = "player"\n'
         (TCP + BINDING.replace("[[bindings]]", "[bindings]"), "double brackets"),
         (TCP + BINDING.replace("[[bindings]]", "[[binding]]"), "Did you mean 'bindings'"),
         ('[targets.player]\ntype = "keys"\n' + BINDING + 'send = "spcae"', "binding 1, send: .* Did you mean 'space'"),
+        (TCP + BINDING + 'send = "say {gestrue}"', "binding 1, send: {gestrue} .* Did you mean {gesture}"),
+        ('[targets.x]\ntype = "mqtt"\ntopic = "wand/{Gesture}"', "targets.x.topic: .* Did you mean {gesture}"),
+        ('[targets.x]\ntype = "http"\nurl = "http://127.0.0.1/{ gesture }"', "x.url: .* Did you mean {gesture}"),
+        ('[targets.x]\ntype = "program"\ncommand = ["echo", "{confidense}"]', "Did you mean {confidence}"),
     ],
 )
 def test_a_mistake_is_named(text, message):
@@ -50,6 +54,11 @@ def test_no_message_quotes_a_password(line):
     with pytest.raises(ConfigError) as caught:
         parse(f'[targets.x]\ntype = "http"\n{line}')
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize("send", ['{"is": "{gesture}"}', "${GESTURE}", "{{ gesture }}", "awk {print}", "{config}"])
+def test_braces_meant_for_the_receiver_are_kept(send):
+    assert parse(TCP + BINDING + f"send = '{send}'").bindings[0].send == send
 
 
 def test_a_missing_password_variable_is_named(monkeypatch):

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from flickcue.core.errors import SettingError, suggestion
 from flickcue.core.names import gesture_name
 from flickcue.targets import KINDS, Target
-from flickcue.targets.base import LocalPath, Settings
+from flickcue.targets.base import LocalPath, Settings, Template
 
 EVERY_GESTURE = "*"
 
@@ -28,7 +28,7 @@ class ConfigError(SettingError):
 class Binding(Settings):
     gesture: Name
     target: str
-    send: Annotated[str, AfterValidator(lambda text: text.replace("\xa0", " "))] = ""  # as pasted from a web page
+    send: Annotated[Template, AfterValidator(lambda text: text.replace("\xa0", " "))] = ""  # as pasted from a web page
 
 
 class Config(Settings):

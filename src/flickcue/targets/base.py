@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, ClassVar
@@ -17,7 +18,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, Va
 from flickcue.core.errors import FlickcueError, SettingError
 
 TIMEOUT_SECONDS = 2.0
-PLACEHOLDER = re.compile(r"\{(gesture|confidence)\}")
+PLACEHOLDERS = ("gesture", "confidence")
+PLACEHOLDER = re.compile(r"\{(" + "|".join(PLACEHOLDERS) + r")\}")
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -114,6 +116,16 @@ def _host_alone(host: str) -> str:
     return host
 
 
+def _without_slips(template: str) -> str:
+    """Other words in braces, a shell's ${variable} and a {{ template }} are meant for the receiver."""
+    for braced in re.finditer(r"(?<![${])\{ *(\w+) *\}", template):
+        near = get_close_matches(braced[1].lower(), PLACEHOLDERS, n=1, cutoff=0.8)
+        if near and not PLACEHOLDER.fullmatch(braced[0]):
+            raise SettingError(f"{braced[0]} would be sent as it stands. Did you mean {{{near[0]}}}?")
+    return template
+
+
+Template = Annotated[str, AfterValidator(_without_slips)]
 LocalPath = Annotated[Path, AfterValidator(_beside_the_configuration)]
 Host = Annotated[str, Field(title="Host"), AfterValidator(_host_alone)]
 Port = Annotated[int, Field(title="Port", ge=1, le=65535)]

@@ -19,6 +19,7 @@ from flickcue.targets.base import (
     Login,
     Send,
     TargetError,
+    Template,
     awaiting_answer,
     from_environment,
     is_json,
@@ -30,7 +31,7 @@ class Http(Login):
     send_help = "The body, or a /path to add to the URL and then the body. An empty body is the gesture as JSON."
     examples = ('{"state": "toggle"}', "/light/on", "/gesture/{gesture}")
 
-    url: str = Field(title="URL", repr=False)  # a webhook's URL is a secret
+    url: Template = Field(title="URL", repr=False)  # a webhook's URL is a secret
     method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = Field("POST", title="Method")
     headers: dict[str, SecretStr] = Field(default_factory=dict)
     token_env: str | None = Field(None, title="Environment variable with a bearer token")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
 
-from flickcue.targets.base import TIMEOUT_SECONDS, Command, Host, Login, Port, Send, slug
+from flickcue.targets.base import TIMEOUT_SECONDS, Command, Host, Login, Port, Send, Template, slug
 
 if TYPE_CHECKING:
     from paho.mqtt.client import Client
@@ -25,7 +25,7 @@ class Mqtt(Login):
 
     host: Host = "127.0.0.1"
     port: Port = 1883
-    topic: str = Field("flickcue/gesture", title="Topic", pattern=TOPIC)
+    topic: Template = Field("flickcue/gesture", title="Topic", pattern=TOPIC)
     tls: bool = False
     home_assistant: bool = True
     device: str = Field("flickcue", pattern=r"^[a-zA-Z0-9_-]+$")

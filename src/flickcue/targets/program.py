@@ -11,7 +11,7 @@ from threading import BoundedSemaphore, Thread
 from pydantic import Field
 
 from flickcue.core.errors import SettingError
-from flickcue.targets.base import PLACEHOLDER, Command, LocalPath, Send, Target, TargetError, words
+from flickcue.targets.base import PLACEHOLDER, Command, LocalPath, Send, Target, TargetError, Template, words
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class Program(Target):
     send_help = "More arguments for the program. They can be set only in the file."
     examples = ()
 
-    command: tuple[str, ...] = Field(min_length=1)
+    command: tuple[Template, ...] = Field(min_length=1)
     folder: LocalPath = Path()
 
     def check(self, send: str) -> None:
