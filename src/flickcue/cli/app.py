@@ -37,7 +37,7 @@ def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may be in a script that the terminal lacks
-    compiling = logging.getLogger("flickcue.engine.compiling")
+    compiling = logging.getLogger("flickcue.engine.caching")
     compiling.addHandler(logging.StreamHandler())
     compiling.setLevel(logging.INFO)
     compiling.propagate = False

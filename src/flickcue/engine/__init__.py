@@ -26,5 +26,6 @@ What the stages share:
     constants.py    the numbers that were chosen by hand; weights/ has those that were fitted
     structs.py      the types that kernels may use
     compiling.py    the subset of Python that they are written in
+    caching.py      how their machine code is kept between runs
     calls/          how Python calls them
 """

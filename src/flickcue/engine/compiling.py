@@ -10,23 +10,20 @@ Python does not call compiled kernels directly: called from Python, a kernel is 
 A `@compiled` function is what Python calls for speed. It may use all of numba, and any kernel.
 """
 
-import logging
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from enum import IntEnum
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils, codegen, compiler, compiler_machinery, event, imputils, ir, typed_passes, untyped_passes
+from numba.core import cgutils, codegen, compiler, compiler_machinery, imputils, ir, typed_passes, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import intrinsic, lower_builtin, lower_cast
 
+from flickcue.engine.caching import keep_compiled
 from flickcue.engine.structs import Item, Packed, dtype_of, fields_of, is_named_tuple, item_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -67,11 +64,9 @@ def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
 
 
 def compiled(function: Function) -> Function:
-    """Compile on first use and keep the result: beside the source or, if that is read-only, in the user's cache."""
-    function.__qualname__ += f"_{_engine_version():08x}"  # numba's cache does not notice an edit to another file
+    """Compile on first use, and keep the result."""
     dispatcher = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
-    with suppress(RuntimeError):  # nowhere is writable, so it is compiled on every run
-        dispatcher.enable_caching()
+    keep_compiled(dispatcher)
     return cast(Function, dispatcher)
 
 
@@ -128,11 +123,6 @@ def numba_type(annotation: Any) -> Any:
 def _signature(function: Callable[..., Any]) -> Any:
     *arguments, result = map(numba_type, get_type_hints(function).values())
     return result(*arguments)
-
-
-@cache
-def _engine_version() -> int:
-    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))))
 
 
 @lower_cast(types.NestedArray, types.Array)
@@ -219,20 +209,3 @@ class _KernelCompiler(compiler.CompilerBase):
         passes.add_pass_after(_UnsignedIndices, typed_passes.NopythonRewrites)
         passes.finalize()
         return [passes]
-
-
-@cache
-def _announce() -> None:
-    logging.getLogger(__name__).info("Compiling for this machine. That can take a minute, and the result is kept.")
-
-
-class _Announcer(event.Listener):
-    def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("flickcue"):
-            _announce()
-
-    def on_end(self, ended: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())
