@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
-BENCH = PYTHONDONTWRITEBYTECODE= NUMBA_CACHE_DIR=$(CURDIR)/.venv-bench/compiled .venv-bench/bin/python
+BENCH = PYTHONDONTWRITEBYTECODE= $(BIN)/python
 
 .PHONY: demo test check bench accuracy
 
@@ -17,11 +17,11 @@ check: .venv/dev
 	$(BIN)/lint-imports
 
 # With SETS=folder, accuracy on the public data sets in it is measured too.
-bench: .venv-bench/ready
+bench: .venv/bench
 	$(BENCH) benchmarks/all.py $(SETS)
 
 # Accuracy alone. SECTIONS="headlines confidence" picks some of its tables.
-accuracy: .venv-bench/ready
+accuracy: .venv/bench
 	$(BENCH) benchmarks/accuracy.py $(SETS) $(SECTIONS)
 
 .venv/base: pyproject.toml constraints.txt
@@ -29,12 +29,6 @@ accuracy: .venv-bench/ready
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-.venv/dev: .venv/base
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	touch $@
-
-# The peers get an environment of their own, because aeon holds numba back.
-.venv-bench/ready: pyproject.toml benchmarks/requirements.txt
-	$(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/pip install --quiet --requirement benchmarks/requirements.txt --editable .
+.venv/dev .venv/bench: .venv/base
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$(@F)]"
 	touch $@

@@ -1,6 +1,6 @@
 """Accuracy on real recordings: python benchmarks/accuracy.py SETS [SECTION...]
 
-SETS is a folder of data sets, as scenes.py describes it. Only the sections `peers` and `speed` need requirements.txt.
+SETS is a folder of data sets, as scenes.py describes it. Only the sections `peers` and `speed` need the extra `bench`.
 """
 
 import sys
