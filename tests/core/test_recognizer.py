@@ -183,13 +183,16 @@ def test_it_works_with_scikit_learn(person):
     assert pickle.loads(pickle.dumps(search.best_estimator_)).predict(takes).tolist() == labels
 
 
-def test_recognising_does_not_load_scikit_learn():
+def test_recognising_loads_neither_scikit_learn_nor_the_compiler():
     program = (
         "import sys, flickcue, flickcue.simulate as s\n"
         "take = s.Person().gesture('play')\n"
-        "print(flickcue.Recognizer().fit([take]).recognize(take).label, 'sklearn' in sys.modules)"
+        "print(flickcue.Recognizer().fit([take]).recognize(take).label, *sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["play", "False"]
+    for _ in range(2):  # the first run may have to compile
+        label, *loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert label == "play"
+    assert {"numba.np.linalg", "scipy.linalg", "sklearn"}.isdisjoint(loaded)
 
 
 def test_a_clock_that_restarts_or_strays_in_a_take(model, person):

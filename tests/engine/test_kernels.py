@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,6 +12,7 @@ from flickcue import Recording
 from flickcue.core.building.examples import rows_of
 from flickcue.core.building.weights import network_weights
 from flickcue.engine.calls.teaching import resample_rows
+from flickcue.engine.compiling import compiled
 from flickcue.engine.constants import COMPENSATED, COST_FLOOR, DIAGONAL, GRID, LANES, STEPS
 from flickcue.engine.matching.dense import dense
 from flickcue.engine.matching.dtw import Warping, add_distances, band_of
@@ -31,7 +31,7 @@ SEEDS = st.integers(0, 1000)
 DIRECTIONS = st.tuples(*[st.floats(-1, 1)] * 3).filter(lambda v: np.linalg.norm(v) > 0.1).map(Vector._make)
 
 
-@numba.njit
+@compiled
 def dense_in_llvm(weights, inputs, biases, out):
     dense(weights, inputs, biases, out)
 
@@ -69,7 +69,7 @@ def textbook_dtw(one, other):
     return table[-1, -1] / len(one)
 
 
-@numba.njit
+@compiled
 def warp(movements, view, groups, chosen, scratch, out):
     """From the first of the `movements` to the others."""
     for template in range(len(movements) - 1):

@@ -26,6 +26,7 @@ What the stages share:
     constants.py    the numbers that were chosen by hand; weights/ has those that were fitted
     structs.py      the types that kernels may use
     compiling.py    the subset of Python that they are written in
+    linking.py      how they become one program
     caching.py      how their machine code is kept between runs
     calls/          how Python calls them
 """

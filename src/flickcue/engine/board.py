@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from flickcue.engine.button import verify_take
 from flickcue.engine.compiling import kernel
-from flickcue.engine.constants import SHORTEST_PRESS, STILL_ACCEL, STILL_GYRO, UNSEEN_START
+from flickcue.engine.constants import SHORTEST_PRESS, UNSEEN_START
 from flickcue.engine.events import QUEUE_LENGTH, Event, Kind, Queue, take_event
+from flickcue.engine.matching.movements import is_still
 from flickcue.engine.model import Model
 from flickcue.engine.signals.geometry import Vector
 from flickcue.engine.signals.history import age_of, has_jumped, history_of, is_stray
@@ -96,8 +97,7 @@ def release(model: Model, memory: Memory, out: Event) -> bool:
     if not is_whole or state.ticker.strays > 0 or len(model.gestures) == 0:
         return False
     verify_take(model, state.work, history.rows[board.pressed_at - history.first :], verdict)
-    traits = state.work.matching.movement.traits
-    if not logit_of(verdict) > 0.0 or (traits.force < STILL_ACCEL and traits.turning < STILL_GYRO):
+    if not logit_of(verdict) > 0.0 or is_still(state.work.matching.movement):
         return False
     out.kind = Kind.GESTURE
     out.label = verdict.gesture

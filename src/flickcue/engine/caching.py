@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core import caching, event
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 
 def keep_compiled(dispatcher: Any) -> None:

@@ -18,12 +18,13 @@ from typing import Any, TypeVar, cast, get_type_hints
 import numba
 import numpy as np
 from numba import types
-from numba.core import cgutils, codegen, compiler, compiler_machinery, imputils, ir, typed_passes, untyped_passes
+from numba.core import cgutils, compiler, compiler_machinery, imputils, ir, typed_passes, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.typing import templates
 from numba.extending import intrinsic, lower_builtin, lower_cast
 
 from flickcue.engine.caching import keep_compiled
+from flickcue.engine.linking import KernelLibrary, ProgramCompiler
 from flickcue.engine.structs import Item, Packed, dtype_of, fields_of, is_named_tuple, item_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -65,7 +66,9 @@ def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
 
 def compiled(function: Function) -> Function:
     """Compile on first use, and keep the result."""
-    dispatcher = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy")(function)
+    dispatcher = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", pipeline_class=ProgramCompiler)(
+        function
+    )
     keep_compiled(dispatcher)
     return cast(Function, dispatcher)
 
@@ -95,17 +98,17 @@ unpacked = cast(Callable[[type[Item], Packed], Item], _unpacked)
 
 
 @cache
-def translated(function: Callable[..., Any]) -> Any:
+def translated(function: Callable[..., Any], pipeline: type | None = None) -> Any:
     """numba's result for a kernel: its LLVM code, and the type of each variable."""
     flags: Any = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False  # without numba's runtime, a kernel that allocates does not compile
     flags.error_model, flags.fastmath = "numpy", _FAST_MATH
     signature, target = _signature(function), cpu_target.target_context
-    library = _Unoptimised(target.codegen(), function.__name__)
+    library = KernelLibrary(target.codegen(), function.__name__)
     contexts = cpu_target.typing_context, target
     return compiler.compile_extra(
-        *contexts, function, signature.args, signature.return_type, flags, {}, library, _KernelCompiler
+        *contexts, function, signature.args, signature.return_type, flags, {}, library, pipeline or KernelCompiler
     )
 
 
@@ -129,19 +132,6 @@ def _signature(function: Callable[..., Any]) -> Any:
 def _field_as_argument(context: Any, builder: Any, field_type: Any, argument_type: Any, array: Any) -> Any:
     """An array in a Struct can be passed like any other. numba holds both alike, but lacks the conversion."""
     return array
-
-
-class _Unoptimised(codegen.JITCodeLibrary):
-    """A kernel is optimised as a part of the compiled function that uses it.
-
-    By default numba would optimise it again for every caller on the way there, which takes minutes in all.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -202,7 +192,7 @@ def _unsigned(index: Any) -> Any:
     return types.uintp if isinstance(index, types.Integer) else index
 
 
-class _KernelCompiler(compiler.CompilerBase):
+class KernelCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_SinglePrecision, untyped_passes.IRProcessing)

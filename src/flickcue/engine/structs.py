@@ -10,6 +10,7 @@ a NamedTuple of the above       a Model or a State: arrays whose sizes depend on
 An array in a Struct has a fixed shape: `Annotated[Singles, 3, 32]`.
 """
 
+import math
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Annotated, Any, NewType, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints, overload
@@ -27,6 +28,8 @@ Triple = Annotated[Singles, 3]
 # A Model or a State as Python passes it to a compiled function: a tuple of arrays. numba takes in an array far
 # faster than a record.
 Packed = tuple[Any, ...]
+
+CACHE_LINE = 64  # bytes. A vector of LANES floats that lies across two of them is slower to load and store
 
 _SCALARS: dict[object, type] = {
     float: np.float32,
@@ -70,20 +73,29 @@ def new_array(struct: type[Item], length: int) -> Array[Item]:
 
 def new_block(kind: type, **lengths: int) -> Packed:
     """A State or a Workspace in one block of memory, with every field zero. `lengths` are those of its arrays."""
-    return _members(kind, np.zeros((), _cached_layout(kind, **lengths)))
+    layout = _cached_layout(kind, **lengths)
+    memory = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
+    return _members(kind, np.ndarray((), layout, memory, -memory.ctypes.data % CACHE_LINE))
 
 
 def block_layout(kind: type, lengths: dict[str, int]) -> np.dtype[Any]:
-    """The named fields of `new_block`. Each Struct in it is an array of one."""
-    layout: list[Any] = []
+    """The named fields of `new_block`. Each starts at a cache line, and each Struct is an array of one."""
+    formats, offsets = list[np.dtype[Any]](), [0]
     for name, field in fields_of(kind).items():
         if is_named_tuple(field):
-            layout.append((name, block_layout(field, lengths)))
+            formats.append(block_layout(field, lengths))
         elif (item := item_of(field)) is not None:
-            layout.append((name, item, (lengths[name],)))
+            formats.append(np.dtype((item, (lengths[name],))))
         else:
-            layout.append((name, dtype_of(field), (1,)))
-    return np.dtype(layout, align=True)
+            formats.append(np.dtype((dtype_of(field), (1,))))
+        offsets.append(offsets[-1] + _in_whole_lines(formats[-1].itemsize))
+    layout: Any = {"names": [*fields_of(kind)], "formats": formats, "offsets": offsets[:-1], "itemsize": offsets[-1]}
+    dtype: np.dtype[Any] = np.dtype(layout, align=True)
+    return dtype
+
+
+def _in_whole_lines(size: int) -> int:
+    return math.ceil(size / CACHE_LINE) * CACHE_LINE
 
 
 @lru_cache(maxsize=32)
@@ -134,6 +146,7 @@ def dtype_of(kind: Any) -> np.dtype[Any]:
     layout: Any = {"names": list(fields), "formats": list(fields.values())}
     if issubclass(kind, Overlay):
         layout["offsets"] = [0] * len(fields)
+        layout["itemsize"] = _in_whole_lines(max(field.itemsize for field in fields.values()))  # for what follows it
     dtype: np.dtype[Any] = np.dtype(layout, align=True)
     return dtype
 

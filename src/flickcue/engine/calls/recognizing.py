@@ -9,7 +9,7 @@ from flickcue.engine.compiling import compiled, unpacked
 from flickcue.engine.constants import ABSURD, MOST_SURVEY, STEP_BOUNDS
 from flickcue.engine.model import Model
 from flickcue.engine.signals.samples import Row, Rows, gravity_in, measure, whole_span
-from flickcue.engine.structs import Array, Packed, Singles, dtype_of
+from flickcue.engine.structs import CACHE_LINE, Array, Packed, Singles, dtype_of
 from flickcue.engine.verifying.verification import confidence_of
 from flickcue.engine.workspace import Matching, Nearest, Verdict, Workspace
 
@@ -17,6 +17,7 @@ Integers = NDArray[np.int64]
 
 UNUSABLE = -1  # in place of whether a take shows gravity
 _ROW, _MATCHING, _NEAREST = dtype_of(Row), dtype_of(Matching), dtype_of(Nearest)
+_MATCHING_BYTES = _MATCHING.itemsize
 
 
 @compiled
@@ -94,5 +95,8 @@ def fill_rows(times: Doubles, accel: Doubles, gyro: Doubles, offset: Singles, ro
 def _new_workspace(templates: int, gestures: int) -> Packed:
     """With one for each call, several threads can use one model."""
     tables = np.empty((3, templates), np.float32)
-    matching, survey, nearest = np.empty(1, _MATCHING), np.empty(MOST_SURVEY, _ROW), np.empty(gestures, _NEAREST)
+    survey, nearest = np.empty(MOST_SURVEY, _ROW), np.empty(gestures, _NEAREST)
+    memory = np.empty(_MATCHING_BYTES + CACHE_LINE, np.uint8)
+    aligned = -np.int64(memory.ctypes.data) % CACHE_LINE
+    matching = memory[aligned : aligned + _MATCHING_BYTES].view(_MATCHING)
     return matching, survey, tables[0], tables[1], tables[2], nearest

@@ -115,9 +115,7 @@ def fill_distances(packed_model: Packed, packed_work: Packed, movement: int, cho
     distances = work.distances[: len(model.templates)]
     for at in range(len(chosen)):
         if at == 0 or (at % LANES == 0 and len(distances) > FEW):
-            for lane in range(LANES):
-                work.matching.shortlist[lane] = chosen[min(at + lane, len(chosen) - 1)]
-            find_distances(model, work, work.matching.movement.traits, distances)
+            find_distances(model, work, work.matching.movement.traits, chosen[at:], distances)
         out[at] = distances[chosen[at]]
 
 

@@ -31,9 +31,7 @@ def _in_llvm(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     def row_of(array: Any, row: Any) -> Any:
         return builder.gep(builder.bitcast(array.data, lanes.as_pointer()), [row])
 
-    with cgutils.for_range_slice(builder, number(0), biases.nitems, number(tile)) as (first, _):
-        rows = [builder.add(first, number(offset)) for offset in range(tile)]
-        rows = [builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows]  # the last repeats
+    def fill_rows(rows: list[Any]) -> None:
         sums = [cgutils.alloca_once_value(builder, in_every_lane(biases, row)) for row in rows]
         with cgutils.for_range(builder, inner) as loop:
             values = builder.load(row_of(inputs, loop.index), align=4)
@@ -42,6 +40,13 @@ def _in_llvm(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
                 builder.store(builder.fadd(builder.load(total), builder.fmul(weight, values)), total)
         for row, total in zip(rows, sums, strict=True):
             builder.store(builder.load(total), row_of(out, row), align=4)
+
+    in_whole_tiles = builder.and_(biases.nitems, number(-tile))
+    with cgutils.for_range_slice(builder, number(0), in_whole_tiles, number(tile)) as (first, _):
+        fill_rows([builder.add(first, number(offset)) for offset in range(tile)])
+    with cgutils.for_range_slice(builder, in_whole_tiles, biases.nitems, number(tile // 2)) as (first, _):
+        rows = [builder.add(first, number(offset)) for offset in range(tile // 2)]
+        fill_rows([builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows])  # the last repeats
     return context.get_dummy_value()
 
 

@@ -54,7 +54,7 @@ def add_distances(
 ) -> None:
     """Add `weight` times the log DTW distance in one view to `out`, for each template.
 
-    With LANES templates `chosen` by their numbers, `out` is for those. With none chosen, it is for all, in order.
+    With up to LANES templates `chosen` by their numbers, `out` is for those. With none chosen, it is for all, in order.
     Adding logs lets whichever view is repeatable decide.
     """
     set_query(views.values[view.first :], view.frames, view.dims, scratch)
@@ -83,10 +83,11 @@ def _load_frame(group: Group, view: View, frame: int, out: Singles) -> None:
 
 @kernel
 def _gather_frame(groups: Array[Group], chosen: Shorts, view: View, frame: int, out: Singles) -> None:
-    for lane in range(LANES):
+    first = place_of(view, frame)
+    for lane in range(len(chosen)):  # any further lanes keep stray numbers, and their results are not read
         group, own_lane = groups[chosen[lane] // LANES], chosen[lane] % LANES
         for dim in range(view.dims):
-            out[dim * LANES + lane] = stored_value(group, own_lane, place_of(view, frame) + dim)
+            out[dim * LANES + lane] = stored_value(group, own_lane, first + dim)
         out[view.dims * LANES + lane] = group.squares[(view.first_frame + frame) * LANES + own_lane]
 
 
@@ -100,7 +101,9 @@ def _next_column(view: View, frame: int, scratch: Warping) -> None:
     before, column, first = scratch.columns[frame % 2], scratch.columns[(frame + 1) % 2], low * LANES
     beyond = min(high + 1, view.frames) * LANES
     for lane in range(LANES):  # the cells on either side of the band
-        column[first + lane] = column[beyond + lane] = FAR
+        column[first + lane] = FAR
+    for lane in range(LANES):
+        column[beyond + lane] = FAR
     for at in range(first, first + len(costs)):
         cost = math.sqrt(abs(costs[at - first]))
         across = min(before[at + LANES] + cost, before[at] + DIAGONAL * cost)

@@ -3,7 +3,7 @@
 import math
 
 from flickcue.engine.compiling import kernel
-from flickcue.engine.constants import CUT_CONTEXT, GRID, STREAM_CONTEXT, UNTIMED_CONTEXT
+from flickcue.engine.constants import CUT_CONTEXT, GRID, STILL_ACCEL, STILL_GYRO, STREAM_CONTEXT, UNTIMED_CONTEXT
 from flickcue.engine.matching.network import run_network
 from flickcue.engine.matching.views import make_full_views, strokes_of
 from flickcue.engine.model import Model, Settings
@@ -50,6 +50,12 @@ def read_movement(model: Model, work: Workspace, rows: Rows, span: Span) -> None
     store_vector(movement.gravity, posture_in(rows, Span(span.start - STREAM_CONTEXT, span.end + STREAM_CONTEXT)))
     store_rotation(movement.turn, UNTURNED)
     movement.negated = movement.drifted = False
+
+
+@kernel
+def is_still(movement: Movement) -> bool:
+    """Whether it is no more than the tremor of a hand at rest."""
+    return movement.traits.force < STILL_ACCEL and movement.traits.turning < STILL_GYRO
 
 
 @kernel

@@ -30,7 +30,7 @@ from flickcue.engine.matching.views import COARSE, FULL_VIEWS, load_views, make_
 from flickcue.engine.model import Gesture, Model, Settings, Traits
 from flickcue.engine.signals.filters import copy, fill
 from flickcue.engine.signals.geometry import UNTURNED, clamped, length, minus, shortest_turn, squared_length, vector
-from flickcue.engine.structs import Singles
+from flickcue.engine.structs import Shorts, Singles
 from flickcue.engine.workspace import Workspace
 
 
@@ -66,7 +66,7 @@ def full_match(model: Model, work: Workspace) -> Ranking:
     if len(distances) > FEW:
         _draw_up_shortlist(model, work)
     embed_movement(model, work)
-    find_distances(model, work, movement.traits, distances)
+    find_distances(model, work, movement.traits, work.matching.shortlist, distances)
     _add_miscounts(model, work)
     _blend(model, distances, work.blended)
     ranking = _rank(model, work, work.blended)
@@ -84,13 +84,13 @@ def full_match(model: Model, work: Workspace) -> Ranking:
 
 
 @kernel
-def find_distances(model: Model, work: Workspace, traits: Traits, out: Singles) -> None:
-    """From the movement's full views and `traits` to each template; with more than FEW, to the shortlist alone."""
+def find_distances(model: Model, work: Workspace, traits: Traits, shortlist: Shorts, out: Singles) -> None:
+    """From the movement's full views and `traits` to each template; with more than FEW, to the `shortlist` alone."""
     matching, settings = work.matching, model.settings
-    chosen = matching.shortlist[: LANES if len(out) > FEW else 0]
+    chosen = shortlist[: LANES if len(out) > FEW else 0]
     found = out[:]
     if len(chosen) > 0:
-        found = matching.listed[:]
+        found = matching.listed[: len(chosen)]
         fill(out, FAR)
     fill(found, 0.0)
     for view in range(len(FULL_VIEWS)):
@@ -228,7 +228,8 @@ def find_template_distances(model: Model, work: Workspace, template: int) -> Non
         copy(model.between[template * count :], work.template_distances[:count])
         return
     load_views(model.groups[template // LANES], template % LANES, movement.views)
-    find_distances(model, work, model.templates[template].traits, work.template_distances[:count])
+    traits = model.templates[template].traits
+    find_distances(model, work, traits, work.matching.shortlist, work.template_distances[:count])
     make_coarse_view(movement.frames, movement.views)
     embed_movement(model, work)  # the template's views took the place of its own
 

@@ -40,9 +40,9 @@ class Signals(Struct):
     """Scratch memory: the vectors at each of the GRID points."""
 
     vectors: Annotated[Singles, UP, 3, GRID]  # [kind, axis, point]
-    sizes: Annotated[Singles, UP]  # the RMS length of each kind
     raw: Annotated[Singles, GRID]
     activity: Annotated[Singles, GRID]
+    sizes: Annotated[Singles, UP]  # the RMS length of each kind
     posture: Triple  # m/s², the mean acceleration
 
 

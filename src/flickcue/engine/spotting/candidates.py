@@ -12,13 +12,11 @@ from flickcue.engine.constants import (
     PROPOSAL_SLACK,
     SCENE,
     SHARED_EDGE,
-    STILL_ACCEL,
-    STILL_GYRO,
     STREAM_CONTEXT,
     TICK,
 )
 from flickcue.engine.matching.grips import match_any_grip
-from flickcue.engine.matching.movements import read_movement
+from flickcue.engine.matching.movements import is_still, read_movement
 from flickcue.engine.model import Model, Traits
 from flickcue.engine.signals.endpoints import endpoints
 from flickcue.engine.signals.geometry import UNTURNED, Rotation
@@ -70,8 +68,8 @@ def verify_segment(
     model: Model, work: Workspace, history: History, segment: Proposal, drift: Rotation, last_end: int, out: Candidate
 ) -> bool:
     """Fill `out` for a `trimmed` proposal, unless a coarse match shows that it is hopeless: then give false."""
-    scene, traits = read_segment(model, work, history, segment, last_end), work.matching.movement.traits
-    if traits.force < STILL_ACCEL and traits.turning < STILL_GYRO:
+    scene = read_segment(model, work, history, segment, last_end)
+    if is_still(work.matching.movement):
         return False
     hopeless = HOPELESS_WITH_GYRO if model.settings.gyro else HOPELESS_WITHOUT_GYRO
     hopeless += MORE_PER_BIAS * model.settings.most_bias - LESS_WHEN_BUSY * scene.before
