@@ -100,8 +100,9 @@ def test_a_long_file_with_blemishes_is_read_whole_and_in_proportion(save):
 
 
 def test_a_small_file_loads_no_heavy_library(save, m):
-    code = "import sys, flickcue; flickcue.read(sys.argv[1]); print({'openpyxl', 'numba', 'scipy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code, save(m.csv())], text=True).strip() == "set()"
+    code = "import sys, flickcue; flickcue.read(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code, save(m.csv())], text=True).split()
+    assert {"numba", "openpyxl", "pandas", "scipy"}.isdisjoint(loaded)
 
 
 def test_json_lines_are_read_in_proportion(save):

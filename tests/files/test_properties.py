@@ -1,5 +1,6 @@
 import contextlib
 import json
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
@@ -160,3 +161,21 @@ JSON = st.recursive(
 def test_any_json_raises_only_our_errors(document, columns, parse):
     with contextlib.suppress(FlickcueError):
         assert parse(json.dumps(document), columns=columns)
+
+
+@settings(max_examples=300)
+@given(recording=recordings(), separator=st.sampled_from(SEPARATORS), edits=EDITS)
+def test_a_short_file_is_read_as_a_long_one_would_be(recording, separator, edits, parse):
+    rows = np.column_stack([recording.times, recording.accel]).tolist()
+    body = "".join(separator.join(map(repr, row)) + "\n" for row in rows)
+    text = separator.join(["t(s)", "ax(m/s2)", "ay(m/s2)", "az(m/s2)"]) + "\n" + edited(body, edits[:2])
+
+    def outcome():
+        try:
+            return [(each.times.tobytes(), each.accel.tobytes(), each.notes) for each in parse(text)]
+        except FlickcueError as error:
+            return str(error)
+
+    as_short = outcome()
+    with patch("flickcue.files.formats.parser.SHORT_CHARACTERS", 0):
+        assert outcome() == as_short

@@ -1,14 +1,17 @@
-"""The CSV parser, which is pandas."""
+"""The CSV parser, which is pandas. A short block of bare numbers has nothing for it to do, so numpy converts that."""
 
 import csv
 import io
 import re
 from contextlib import suppress
 
+import numpy as np
+
 from flickcue.files.formats.layout import LOOSE_COMMA, SPACES, split
 from flickcue.files.table import Cells
 
 NUMBERS, WORDS, STAMPS = "numbers", "words", "stamps"
+SHORT_CHARACTERS = 2**19  # loading pandas takes about forty times as long as converting so many
 
 _DIVIDER = "\x1f"  # ASCII's own separator of cells
 
@@ -18,7 +21,25 @@ def parse(text: str, separator: str, width: int, kinds: dict[int, str], decimal:
 
     `kinds` are those of the wanted columns. NUMBERS stay text unless all cells are numbers, STAMPS unless ISO dates.
     """
-    import pandas as pd  # slow to load, and most commands read no table
+    if len(text) < SHORT_CHARACTERS and decimal == "." and {*kinds.values()} == {NUMBERS}:
+        with suppress(ValueError):
+            return _bare_numbers(text, separator, width), False
+    return _any_cells(text, separator, width, kinds, decimal)
+
+
+def _bare_numbers(text: str, separator: str, width: int) -> list[Cells]:
+    """Raises a ValueError unless each line is `width` numbers."""
+    if separator == LOOSE_COMMA or text.isspace():
+        raise ValueError
+    lines = text.split("\n")[:-1]
+    rows = np.loadtxt(lines, delimiter=None if separator == SPACES else separator, comments=None, ndmin=2)
+    if rows.shape != (len(lines), width):
+        raise ValueError
+    return list(rows.T)
+
+
+def _any_cells(text: str, separator: str, width: int, kinds: dict[int, str], decimal: str) -> tuple[list[Cells], bool]:
+    import pandas as pd  # slow to load
 
     def columns(lines: str, separator: str, quoting: int) -> list[Cells]:
         # pandas takes the width from the first line. Its date has no time zone, so dates with one stay text.
