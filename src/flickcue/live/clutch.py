@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flickcue.core.answers import DialValue
+from flickcue.core.building.models import NoGestures
 from flickcue.core.recognizer import Recognizer
 from flickcue.core.recording import GRAVITY, Recording
+from flickcue.core.spotter import Spotter
 
 SHAKEN = 1.5  # m/s² more or less than gravity. A hand that only turns stays within this
 LEAST_TURN = 0.02  # of a dial's range
@@ -65,7 +67,8 @@ def least_turns(model: Recognizer, dials: Iterable[str], takes: Iterable[Recordi
     """How far each dial must turn in a press. That is further than the takes of gentle gestures turn it."""
     least = dict.fromkeys(dials, LEAST_TURN)
     for take in takes if least else ():
-        spotter, shaken_at = model.spotter(), min(take.times[_shaken(take)], default=math.inf)
+        spotter = Spotter(NoGestures(), [], [], model.postures_)  # spotting too would cost each take all templates
+        shaken_at = min(take.times[_shaken(take)], default=math.inf)
         spotter.push(take)
         calm = [each for each in spotter.changes() if isinstance(each, DialValue) and each.at < shaken_at]
         for dial in least:

@@ -13,7 +13,7 @@ from flickcue.core.errors import RecordingError
 from flickcue.core.kinds import check_dials
 from flickcue.core.recording import Floats, Recording
 from flickcue.core.samples import usable
-from flickcue.core.sensors import Channels
+from flickcue.core.sensors import Channels, gyro_offset
 from flickcue.core.takes import recordings
 from flickcue.core.turning.holds import TaughtHold, find_hold
 from flickcue.core.turning.slow_motion import angles, units
@@ -64,7 +64,9 @@ class PosesAndDials:
             self.dials[number] = tuple(getattr(sweep, field) for field in fields_of(Dial))
         # A hold is a longer rest than the ends of a sweep, so it shows the offset better.
         offsets = _offsets(holds) or _offsets(sweeps)
-        self.gyro_offset: Floats | None = np.median(offsets, axis=0) if offsets else None
+        if self and not offsets:
+            offsets = [gyro_offset([usable(take) for take in gestures]).astype(np.float64)]
+        self.gyro_offset = np.median(offsets, axis=0) if offsets else np.zeros(3)
         self._turns: dict[bool, tuple[Array[Turn], dict[str, set[int]]]] = {}
 
     def __bool__(self) -> bool:
@@ -77,7 +79,7 @@ class PosesAndDials:
     def added_to(self, model: Model, taught: TrainingSet | None) -> Model:
         """A stream's model of the `taught` gestures, with these poses and dials. Its settings are changed."""
         settings = model.settings
-        settings.gyro_at_rest[:] = settings.gyro_offset if self.gyro_offset is None else self.gyro_offset
+        settings.gyro_at_rest[:] = self.gyro_offset
         settings.usual_up[:] = 0 if self.usual_up is None else self.usual_up
         turns = self.turns_of(taught, bool(settings.gyro))[0] if self.dial_names else model.turns
         return model._replace(poses=self.poses, dials=self.dials, turns=turns)
