@@ -12,7 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
-from flickcue.core.answers import Detection, DialValue, PoseChange
+from flickcue.core.answers import Detection, DialValue, NearMiss, PoseChange
 from flickcue.core.recording import Recording
 from flickcue.core.spotter import Spotter
 from flickcue.ingest.accelerometer import REST_SECONDS, REST_SPREAD, rows_at_rest
@@ -212,15 +212,18 @@ class Listener:
         heard = [
             Heard(nearest=found.label, **asdict(found))
             for found in detections
-            if found.kind == "gesture"
-            and (found.start + found.end) / 2 > self._answered  # or the recogniser before this one had it
-            and found.start >= self._whole_from
+            if found.kind == "gesture" and self._is_new(found) and found.start >= self._whole_from
         ]
+        misses = list(filter(self._is_new, self._spotter.near_misses()))
         if heard:
             self._answered = heard[-1].end
-        for miss in self._spotter.near_misses() if self._explain else ():
+        for miss in misses:
             heard.append(Heard(None, miss.nearest, miss.start, miss.end, miss.end, miss.confidence, miss.reason))
         return sorted(heard, key=lambda each: each.end)
+
+    def _is_new(self, movement: Detection | NearMiss) -> bool:
+        """Or else the recogniser before this one has answered it."""
+        return (movement.start + movement.end) / 2 > self._answered
 
     def _note(self, note: str) -> None:
         if note not in self._notes:
