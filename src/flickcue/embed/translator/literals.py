@@ -22,6 +22,8 @@ def literal(kind: Type, value: Any) -> str:
     if isinstance(kind, Record):
         fields = (literal(field, value[at]) for at, field in enumerate(kind.fields.values()))
         return "{" + ", ".join(fields) + "}"
+    if isinstance(value, np.ndarray) and value.dtype == np.int16 and value.ndim == 1:  # most of a model
+        return "{" + ", ".join(map(str, value.tolist())) + "}"
     if isinstance(kind, Fixed):
         return "{" + ", ".join(literal(kind.item, item) for item in value) + "}"
     if kind == BOOL:

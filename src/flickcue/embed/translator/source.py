@@ -64,6 +64,7 @@ def docstring_of(node: ast.Module | ast.FunctionDef | ast.ClassDef) -> list[str]
     return [f"// {line}".rstrip() for line in (ast.get_docstring(node) or "").splitlines()]
 
 
-def names_in(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> set[str]:
+@cache
+def names_in(node: ast.AST, use: type[ast.expr_context] = ast.expr_context) -> frozenset[str]:
     """The variables that `node` reads (ast.Load), assigns (ast.Store), or either."""
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
+    return frozenset(each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use))
