@@ -16,13 +16,12 @@ from flickcue.live import Heard, Sent
 from flickcue.live.setup import Setup
 from flickcue.live.takes import Recent
 from flickcue.store import Contents
+from flickcue.studio.live_signal import LiveSignal
 from flickcue.studio.views import trace
 from flickcue.targets import kind_of
 
 ENTRIES = 30
 MARGIN_SECONDS = 0.2
-SIGNAL_SECONDS = 6.0
-SIGNAL_POINTS = 400
 NOTICE_SECONDS = 10.0
 OVERTAKING_SECONDS = 1.0  # a quick target reports its command before the loop reports the gesture
 NO_SAMPLES = Recording(np.empty((0, 3)), times=np.empty(0))
@@ -37,7 +36,7 @@ class JournalEntry:
 
 class Journal:
     def __init__(self) -> None:
-        self._stream, self._signal = Recent(MAX_TAKE_SECONDS + 5), Recent(SIGNAL_SECONDS)
+        self._stream, self.signal = Recent(MAX_TAKE_SECONDS + 5), LiveSignal()
         self._entries: deque[JournalEntry] = deque(maxlen=ENTRIES)
         self._sent: deque[dict[str, Any]] = deque(maxlen=ENTRIES)
         self._unmatched: deque[dict[str, Any]] = deque(maxlen=ENTRIES)  # sent, and not yet under any entry
@@ -48,11 +47,11 @@ class Journal:
 
     def forget_stream(self) -> None:
         self._stream.clear()
-        self._signal.clear()
+        self.signal.clear()
 
     def add_samples(self, samples: Recording) -> None:
         self._stream.add(samples)
-        self._signal.add(samples)
+        self.signal.add(samples)
 
     def add_heard(self, heard: Heard, by_button: bool, setup: Setup) -> None:
         margin = 0.0 if by_button else MARGIN_SECONDS
@@ -113,19 +112,6 @@ class Journal:
 
     def sent(self) -> list[dict[str, Any]]:
         return list(self._sent)
-
-    def signal(self) -> dict[str, Any]:
-        """The last few seconds, with times counted back from the newest sample."""
-        whole = self._signal.whole()
-        newest = whole.times[-1] if len(whole) else 0.0
-        shown = whole.between(newest - SIGNAL_SECONDS, newest)
-        shown = shown.rows(slice(None, None, len(shown) // SIGNAL_POINTS + 1))
-        parts: dict[str, Any] = {
-            "times": shown.times - newest,
-            "accel": shown.accel.T,
-            "gyro": [] if shown.gyro is None else shown.gyro.T,
-        }
-        return {"seconds": SIGNAL_SECONDS} | {key: np.nan_to_num(part).round(3).tolist() for key, part in parts.items()}
 
 
 def learned_as(gesture: str | None) -> str:

@@ -91,10 +91,11 @@ async def _events(request: web.Request) -> web.WebSocketResponse:
 
 
 async def _send_frames(session: Session, link: web.WebSocketResponse) -> None:
+    """Only the parts that have changed."""
     shown: dict[str, Any] = {}
     with suppress(ConnectionError):
         while not link.closed:
-            frame = await asyncio.to_thread(session.frame)
+            frame = await asyncio.to_thread(session.frame, shown["signal"]["count"] if shown else 0)
             if changes := {part: view for part, view in frame.items() if part not in shown or shown[part] != view}:
                 await link.send_json(changes)
             shown = frame

@@ -22,6 +22,7 @@ from flickcue.store import GestureSet
 from flickcue.studio import views, wiring
 from flickcue.studio.journal import Journal
 from flickcue.studio.lessons import Lesson, Teaching
+from flickcue.studio.live_signal import LiveSignal
 from flickcue.studio.timeline import UndoTimeline
 from flickcue.targets.screen import COMMANDS as PLAYER_COMMANDS
 
@@ -54,8 +55,8 @@ class Session(Observer):
         warm_up()
         self.warm = True
 
-    def frame(self) -> dict[str, Any]:
-        """Everything that the page shows, in parts. The server sends those that have changed."""
+    def frame(self, seen: int = 0) -> dict[str, Any]:
+        """Everything that a page shows, in parts. It has `seen` so many points of the signal."""
         if self.lock.acquire(blocking=False):  # not in the middle of a change, and without waiting for its end
             try:
                 self._files = self._view_files()
@@ -83,7 +84,7 @@ class Session(Observer):
             "staleSeconds": setup.config.stale_seconds,
             "cancelled": self.journal.cancelled(),
             "closeness": closeness if time.monotonic() - measured < 2 else {},
-            "signal": (self.journal if self._source is setup.source else Journal()).signal(),
+            "signal": (self.journal.signal if self._source is setup.source else LiveSignal()).view(seen),
         }
 
     def _view_files(self) -> dict[str, Any]:

@@ -15,10 +15,16 @@ export function thumbnail(trace, peak = peakOf([trace])) {
   return h("svg.trace", { viewBox: "0 0 100 40", preserveAspectRatio: "none", "aria-hidden": "true" }, trace.map(line));
 }
 
-export function drawSignal(canvas, { seconds, times, accel, gyro }) {
+// Each of the `points` is a time, the acceleration, and any rotation.
+export function drawSignal(canvas, seconds, points) {
   const { clientWidth: width, clientHeight: height } = canvas;
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
-  if (!times.length) return;
+  if (!points.length) return;
+  const [newest, ...sensed] = points.at(-1);
+  const shown = points.filter(([time]) => newest - seconds <= time && time <= newest);
+  const times = shown.map(([time]) => time - newest);
+  const channels = sensed.map((_, axis) => shown.map((point) => point[axis + 1] ?? 0));
+  const [accel, gyro] = [channels.slice(0, 3), channels.slice(3)];
   const pen = canvas.getContext("2d");
   const style = getComputedStyle(canvas);
   const bands = [{ name: "Acceleration", axes: accel, least: 13 }, ...(gyro.length ? [{ name: "Rotation", axes: gyro, least: 2.5 }] : [])];

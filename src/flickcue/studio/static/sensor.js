@@ -41,9 +41,18 @@ watch(["source", "catalogue", "cancelled"], ({ source, catalogue, cancelled }) =
   showEach(byId("hand"), acts.map(([name, how]) => ({ name, how, now: name === source.act })), handButton);
 });
 
-watch(["signal", "source"], () =>
-  requestAnimationFrame(() => {
-    byId("no-signal").hidden = state.signal.times.length > 0 || state.source.state === "names";
-    drawSignal(byId("signal"), state.signal);
-  }),
-);
+let points = [];
+let drawing;
+
+watch(["signal"], ({ signal }) => {
+  points = [...points, ...signal.points];
+  points = points.slice(Math.max(points.length - signal.keeps, 0));
+});
+
+watch(["signal", "source"], () => {
+  cancelAnimationFrame(drawing); // a hidden page draws nothing, and would have every frame to draw when it comes back
+  drawing = requestAnimationFrame(() => {
+    byId("no-signal").hidden = points.length > 0 || state.source.state === "names";
+    drawSignal(byId("signal"), state.signal.seconds, points);
+  });
+});
