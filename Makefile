@@ -8,7 +8,7 @@ demo: .venv/base
 	$(BIN)/flickcue demo
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 check: .venv/dev
 	$(BIN)/ruff check .

@@ -1,6 +1,5 @@
 import csv
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,6 +9,8 @@ from flickcue import FlickcueError
 from flickcue.evaluation import evaluate
 from flickcue.evaluation.reports import save_evaluation
 from flickcue.files import Collection
+
+from ..live.rig import chromium
 
 AWKWARD = '</td><script>document.title="x"</script> $\\frac$ 円'
 
@@ -32,7 +33,7 @@ def test_the_report_opens_alone_in_a_browser_and_names_stay_text(collection, tmp
     report = save_evaluation(evaluation, tmp_path / "new" / "folder", AWKWARD)
     assert json.loads(report.with_name("flickcue-results.json").read_text())["results"] == evaluation.results()
     with sync_playwright() as playwright:
-        page, requests = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
+        page, requests = playwright.chromium.launch(executable_path=chromium()).new_page(), []
         page.on("request", lambda request: requests.append(request.url))
         page.goto(report.as_uri())
         assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]

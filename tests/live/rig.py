@@ -26,16 +26,22 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def eventually(condition, what="", seconds=PATIENCE):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Waited in vain. {what() if callable(what) else what}"
-        time.sleep(0.01)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"Waited in vain. {what() if callable(what) else what}"
+        time.sleep(min(0.01 + waited / 20, 0.1))
     return value
 
 
 def installed(program, package=None):
     path = shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
     return path or pytest.skip(f"Needs {program}. On Debian: apt install {package or program}")
+
+
+def chromium():
+    """The build with no browser window takes less than half of the CPU time."""
+    return os.environ.get("CHROMIUM") or installed("chromium-headless-shell")
 
 
 def free_port(kind=socket.SOCK_STREAM):
@@ -67,9 +73,9 @@ def printed(recording, start=0.0, pressed=None):
 class Process:
     """A child whose output is collected line by line."""
 
-    def __init__(self, *command, **options):
+    def __init__(self, *command, launch=subprocess.Popen, **options):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        self.child = subprocess.Popen([str(part) for part in command], encoding="utf-8", **pipes | options)
+        self.child = launch([str(part) for part in command], encoding="utf-8", **pipes | options)
         self.out, self.err = [], []
         pairs = (self.out, self.child.stdout), (self.err, self.child.stderr)
         self._readers = [threading.Thread(target=self._collect, args=pair) for pair in pairs]
@@ -154,8 +160,8 @@ class LineListener:
 class Rig:
     """Starts things, and stops them when the test is over."""
 
-    def __init__(self, stack, folder):
-        self.stack, self.folder = stack, folder
+    def __init__(self, stack, folder, launch):
+        self.stack, self.folder, self.launch = stack, folder, launch
         # Unix socket paths must be short, and pytest's are not.
         self.sockets = Path(stack.enter_context(tempfile.TemporaryDirectory()))
 
@@ -166,8 +172,7 @@ class Rig:
         return self.keep(Process(*command, cwd=self.folder, **options))
 
     def flickcue(self, *arguments, until, **environment):
-        environment = os.environ | environment
-        program = self.start(sys.executable, "-m", "flickcue", *arguments, env=environment)
+        program = self.start(*arguments, launch=self.launch, env=os.environ | environment)
         self.stack.callback(lambda: "Traceback" not in program.log or pytest.fail(program.log))
         program.logs(until, seconds=FIRST_START)
         return program
@@ -293,7 +298,7 @@ class Rig:
 
 
 @pytest.fixture
-def rig(tmp_path, monkeypatch):
+def rig(tmp_path, monkeypatch, launch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     with ExitStack() as stack:
-        yield Rig(stack, tmp_path)
+        yield Rig(stack, tmp_path, launch)

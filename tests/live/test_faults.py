@@ -50,7 +50,11 @@ def performance():
     (first, events), (second, [(_, start, end)]) = parts
     shift = len(first) / RATE
     whole = type(first)(np.vstack([first.accel, second.accel]), np.vstack([first.gyro, second.gyro]), rate=RATE)
-    return whole, {name: span for name, *span in [*events, (last, start + shift, end + shift)]}, shift
+    return (
+        whole.between(0, shift + end + 3),
+        {name: span for name, *span in [*events, (last, start + shift, end + shift)]},
+        shift,
+    )
 
 
 class Board:
@@ -126,6 +130,7 @@ class Run(Observer):
         self.now += seconds
 
     def _session(self):
+        self.source.health.open("Connected.")
         yield from self.source.read(self._blocks())
         if self._next:
             raise ConnectionError("it hung up")

@@ -13,6 +13,7 @@ from flickcue.live import Live
 from flickcue.simulate import DVD_COMMANDS
 from flickcue.store import GestureSet
 
+from ..starting.first_start import as_first_start
 from .rig import EXAMPLES, PATIENCE, eventually, free_port, installed, printed, teach
 
 
@@ -122,9 +123,10 @@ def test_signals_stop_it_cleanly(rig, performer, configure, number):
     assert run.child.wait(PATIENCE) == 0
 
 
-def test_the_first_run_on_a_machine_says_once_that_it_compiles(rig, performer, configure, tmp_path):
+def test_the_first_run_on_a_machine_says_once_that_it_compiles(rig, performer, configure, monkeypatch):
     configure(tcp(listener := rig.listener()))
-    run = rig.flickcue("run", until="Reading", NUMBA_CACHE_DIR=str(tmp_path / "compiled"))
+    as_first_start(rig, monkeypatch)
+    run = rig.flickcue("run", until="Reading")
     run.write(performer.lines("play"))
     listener.gets("play")
     assert run.log.count("Compiling") == 1

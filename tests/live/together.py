@@ -14,15 +14,15 @@ def together(**choices):
     cases = [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
     def decorate(scenario):
-        def run(folder, case):
-            folder.mkdir()
+        def run(rig, place, case):
+            (folder := rig.folder / str(place)).mkdir()
             with ExitStack() as stack:
-                scenario(Rig(stack, folder), **case)
+                scenario(Rig(stack, folder, rig.launch), **case)
 
         def test(rig, subtests):
             warm_up()  # or on a first run every case would compile the kernels
             with ThreadPoolExecutor(len(cases)) as threads:
-                outcomes = [threads.submit(run, rig.folder / str(place), case) for place, case in enumerate(cases)]
+                outcomes = [threads.submit(run, rig, place, case) for place, case in enumerate(cases)]
             for case, outcome in zip(cases, outcomes, strict=True):
                 with subtests.test(", ".join(f"{name}={value}" for name, value in case.items())):
                     outcome.result()

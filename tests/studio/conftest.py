@@ -1,6 +1,5 @@
 import asyncio
 import json
-import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -9,7 +8,7 @@ import aiohttp
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ..live.rig import PATIENCE, installed, rig  # noqa: F401
+from ..live.rig import PATIENCE, chromium, rig  # noqa: F401
 
 QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
@@ -65,7 +64,7 @@ def start_studio(rig):  # noqa: F811
 
 @pytest.fixture(scope="module")
 def browser():
-    program = os.environ.get("CHROMIUM") or installed("chromium")
+    program = chromium()
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=[*QUIET.split(), "--disable-sync"])

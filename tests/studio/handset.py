@@ -17,13 +17,29 @@ from flickcue.simulate import Person
 SIZE = {"width": 390, "height": 760}
 REFUSE_WEBSOCKETS = "WebSocket = class extends WebSocket { constructor(url) { super(new URL('/refused', url)) } }"
 STOPPABLE_SENSOR = "addEventListener('devicemotion', e => window.sensorStopped && e.stopImmediatePropagation())"
+# While `movement` lasts, its rows take the place of the values in the sensor's events.
+MOVABLE_SENSOR = """addEventListener("devicemotion", (event) => {
+    const row = window.movement?.rows[Math.floor((event.timeStamp - movement.start) * 60 / 1000)];
+    if (!row) return;
+    const [x, y, z, alpha, beta, gamma] = row;
+    Object.defineProperty(event, "accelerationIncludingGravity", { value: { x, y, z } });
+    Object.defineProperty(event, "rotationRate", { value: { alpha, beta, gamma } });
+})"""
+MOVE = """(rows) => {
+    window.movement = { rows, start: performance.now() };
+    return new Promise((done) => setTimeout(done, rows.length * 1000 / 60));
+}"""
 SENSORS = ("accelerometer", "linear-acceleration", "gyroscope")
 
 
 class Handset:
-    def __init__(self, new_page, *, sensors=True, sign=1, script="", **options):
-        self.page, self.sign, self.person = new_page(viewport=SIZE, **options), sign, Person(seed=1, rate=60)
+    def __init__(
+        self, new_page, *, sensors=True, sign=1, script="", permissions=("accelerometer", "gyroscope"), **options
+    ):
+        self.page = new_page(viewport=SIZE, permissions=permissions, **options)
+        self.sign, self.person = sign, Person(seed=1, rate=60)
         self.page.add_init_script(STOPPABLE_SENSOR)
+        self.page.add_init_script(MOVABLE_SENSOR)
         self.page.add_init_script(script)
         self._devtools = self.page.context.new_cdp_session(self.page)
         for sensor in SENSORS if sensors else ():
@@ -56,7 +72,13 @@ class Handset:
         self.page.get_by_label(name).check()
 
     def move(self, name):
-        """By the clock: on a busy machine samples are skipped, but the gesture keeps its pace."""
+        """The page plays the movement by itself, so a busy machine does not make it stutter."""
+        stream, _ = self.person.stream([name], pause=0.25)
+        self.page.evaluate(MOVE, np.hstack([self.sign * stream.accel, np.degrees(stream.gyro)]).tolist())
+        self.hold(stream.accel[-1], stream.gyro[-1])
+
+    def move_the_sensors(self, name):
+        """All the way through the browser. On a busy machine samples are skipped, but the gesture keeps its pace."""
         stream, _ = self.person.stream([name], pause=0.25)
         start = time.monotonic()
         while (row := int((time.monotonic() - start) * 60)) < len(stream):

@@ -14,6 +14,7 @@ from flickcue.live.setup import Loader
 from flickcue.studio import wiring
 
 from ..live.rig import eventually
+from ..starting.forking import from_scratch
 
 COMMENTED = """# My remote
 source = "simulator"  # for now
@@ -42,7 +43,8 @@ def path(tmp_path):
     return tmp_path / "flickcue.toml"
 
 
-def test_only_its_own_page_on_loopback_is_answered(start_studio):
+def test_only_its_own_page_on_loopback_is_answered(rig, start_studio):
+    rig.launch = from_scratch  # for the program's own process
     studio = start_studio("--source", "simulator:rest")
     finish, events = f"/api/finish?token={studio.token}", f"/events?token={studio.token}"
     sockets = psutil.Process(studio.program.child.pid).net_connections()

@@ -10,6 +10,7 @@ from flickcue.store import GestureSet
 
 from ..live.board import Board, Udp
 from ..live.rig import FIRST_START, eventually, teach
+from ..starting.first_start import as_first_start
 from .handset import Handset, Relay, review
 
 HIDE = "document.dispatchEvent(new Event('visibilitychange'))"  # headless Chromium hides no page
@@ -200,19 +201,8 @@ def test_calibration_counts_no_silence(rig, start_studio):
 
 
 def test_a_lesson_goes_on_while_the_first_start_compiles(rig, start_studio, monkeypatch, tmp_path):
-    """What is compiled in the background is held up for as long as a file exists."""
+    as_first_start(rig, monkeypatch)
     (held := tmp_path / "held").touch()
-    (tmp_path / "sitecustomize.py").write_text(
-        "import os, threading, time\nfrom numba.core import event\n"
-        "class Hold(event.Listener):\n"
-        "    def on_start(self, _):\n"
-        "        while threading.current_thread() is not threading.main_thread() and os.path.exists('held'):\n"
-        "            time.sleep(0.05)\n"
-        "    def on_end(self, _): pass\n"
-        "event.register('numba:compile', Hold())\n"
-    )
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "compiled"))
     studio, board = with_a_board(rig, start_studio, button=True)
     try:
         studio.act("teach", name="play")

@@ -78,6 +78,9 @@ def test_pair_teach_try_and_bind_with_a_phone(rig, start_studio, page, new_page,
         for name, movement in (("triangle", "play"), ("flick", "next")):
             until_recognised(page, name, lambda make=make, movement=movement: make(movement))
     expect(phone.page.locator("#result-text")).to_have_text("flick")
+    phone.mode("Hands-free")
+    until_recognised(page, "triangle", lambda: phone.move_the_sensors("play"))
+    phone.mode("Hold")
 
     go(page, "Bind")
     click(page, "Add a target")
@@ -171,7 +174,8 @@ def test_looking_after_gestures_whose_names_are_markup(start_studio, page, tmp_p
     click(page, "Undo")
     page.locator("#history .hit").get_by_role("button", name="That was…").click()
     page.locator("dialog").get_by_role("button", name="next").click()
-    eventually(lambda: gestures.load().gestures["next"] == 4)
+    expect(page.locator("dialog")).to_be_hidden()
+    assert gestures.load().gestures["next"] == 4
 
     page.locator("#tuned").select_option("play")
     page.locator("#sensitivity").press("ArrowRight")
