@@ -1,4 +1,4 @@
-"""The running program: delay from sample to command, memory, CPU, and how soon a new take is live."""
+"""The running program: delay from sample to command, memory and CPU."""
 
 import json
 import os
@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 from select import select
 from tempfile import TemporaryDirectory
@@ -22,7 +21,6 @@ from timing import Row, show
 from flickcue.core.recording import Floats, Recording
 from flickcue.simulate import DVD_COMMANDS, Person
 from flickcue.store import GestureSet
-from flickcue.studio.session import Session
 
 RATE = 100.0
 ROUNDS = int(os.environ.get("ROUNDS", 13))  # of the eight gestures, in real time: about 13 s each
@@ -41,14 +39,13 @@ def run() -> Iterator[Row]:
         for name, (sensor, rounds) in SENSORS.items():
             with sensor() as (address, connect):
                 yield from _running(name, folder, person, address, connect, rounds)
-        yield from _new_takes(folder, person)
 
 
 @contextmanager
 def _udp() -> Iterator[Sensor]:
     """A line in a datagram for each sample."""
     with socket.socket(type=socket.SOCK_DGRAM) as link:
-        yield "udp://:0", lambda log: lambda stamp, values: link.sendto(_line(stamp, values), _place(log))
+        yield "udp://:0", lambda log: lambda stamp, values: link.sendto(line_of(stamp, values), _place(log))
 
 
 @contextmanager
@@ -68,13 +65,13 @@ def _serial() -> Iterator[Sensor]:
     """A pseudo-terminal, so Unix only."""
     ends = os.openpty()
     with os.fdopen(ends[0], "wb", buffering=0) as board, os.fdopen(ends[1], "rb") as port:
-        yield f"serial:{os.ttyname(port.fileno())}", lambda _: lambda stamp, values: board.write(_line(stamp, values))
+        yield f"serial:{os.ttyname(port.fileno())}", lambda _: lambda stamp, values: board.write(line_of(stamp, values))
 
 
 SENSORS = {"UDP": (_udp, ROUNDS), "serial": (_serial, ROUNDS // 3 + 1), "OSC": (_osc, ROUNDS // 3 + 1)}
 
 
-def _line(stamp: int, values: Floats) -> bytes:
+def line_of(stamp: int, values: Floats) -> bytes:
     return f"{stamp},{','.join(f'{value:.3f}' for value in values)}\r\n".encode()
 
 
@@ -90,10 +87,10 @@ def _running(name: str, folder: Path, person: Person, address: str, connect: Cal
         feed = partial(_feed, write=connect(log), target=target, sent=sent)
         feed(person.rest(2))
         process = psutil.Process(program.pid)
-        with _cpu_share(process) as gesturing:
+        with cpu_share(process) as gesturing:
             received = feed(gestures)
         fired = [json.loads(program.stdout.readline())["fired_at"] for _ in received]
-        with _cpu_share(process) as everyday:
+        with cpu_share(process) as everyday:
             feed(person.everyday(EVERYDAY_SECONDS))
         memory = process.memory_info().rss
     delays = [arrival - sent[round(at * RATE)] for at, arrival in zip(fired, received, strict=True)]
@@ -135,34 +132,10 @@ def _feed(stream: Recording, write: Write, target: socket.socket, sent: list[flo
 
 
 @contextmanager
-def _cpu_share(process: psutil.Process) -> Iterator[list[float]]:
+def cpu_share(process: psutil.Process) -> Iterator[list[float]]:
     share, before, start = [], sum(process.cpu_times()[:2]), time.perf_counter()
     yield share
     share.append(100 * (sum(process.cpu_times()[:2]) - before) / (time.perf_counter() - start))
-
-
-def _new_takes(folder: Path, person: Person) -> Iterator[Row]:
-    """From a finished take to a spotter that knows it: saved to disk, fitted and swapped in."""
-    session = Session(folder / "none.toml", source="simulator:rest")
-    session.warm_up()
-    keep = session.keeper(lambda gestures, take: gestures.teach(take.label, [take]))
-
-    def slowest() -> float:
-        timings = []
-        for take in [person.gesture(name) for name in DVD_COMMANDS]:
-            start = time.perf_counter()
-            keep(take)
-            session.live.listener.use(session.live.setup.models)
-            timings.append(time.perf_counter() - start)
-        return max(timings)
-
-    yield Row("Studio: a new take is live, 8 gestures, slowest of 8", slowest())
-    with session.changing() as gestures:
-        gestures.calibrate([person.everyday(300)])
-    yield Row("The same with 5 minutes of calibration", slowest())
-    with session.changing() as gestures:
-        gestures.add([person.gesture(name) for name in islice(cycle(DVD_COMMANDS), 500 - 4 * len(DVD_COMMANDS))])
-    yield Row("The same with 500 takes", slowest())
 
 
 if __name__ == "__main__":

@@ -33,15 +33,15 @@ model.predict([read(given)]) if job == "recognize" else model.align(takes, read(
 """
 
 
-def invented(gestures: int) -> tuple[list[Recording], list[Recording]]:
-    """Two takes of each of so many gestures, and 200 to recognise. Random gestures are not all easy to tell apart."""
+def invented(gestures: int, takes: int = 2, tests: int = 200) -> tuple[list[Recording], list[Recording]]:
+    """Some `takes` of each gesture, and further ones to recognise. Random gestures are not all easy to tell apart."""
     rng = np.random.default_rng(2027)
     world = worlds.World(rng)
     world.seconds, world.size, world.rest, world.rate, world.gyro, world.gravity = 0.35, 0.2, 0.15, 50, True, True
     world.sloppiness, world.looseness, world.regrip, world.stray, world.rattle = 1, 1, 0, 0.05, 0.1
     shapes = [world.in_own_style(worlds.invented(rng, rng.choice(list(worlds.KINDS)))) for _ in range(gestures)]
-    taught = [world.take(shape).labelled(f"gesture {n}") for n, shape in enumerate(shapes) for _ in range(2)]
-    return taught, [world.take(shapes[number % gestures]) for number in range(200)]
+    taught = [world.take(shape).labelled(f"gesture {n}") for n, shape in enumerate(shapes) for _ in range(takes)]
+    return taught, [world.take(shapes[number % gestures]) for number in range(tests)]
 
 
 def active(minutes: float, rate: float = 50) -> Recording:
