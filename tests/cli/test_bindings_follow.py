@@ -60,6 +60,15 @@ def test_the_commands_look_after_bindings_and_say_so(cli, tmp_path):
     assert gestures.load().simulated_recordings == 0
 
 
+def test_bindings_come_back_with_an_import(cli, tmp_path):
+    _, path = fresh(tmp_path)
+    before = wired(path)
+    cli("export", "saved")
+    cli("forget", "play")
+    assert "is back" in cli("import", "saved").stderr
+    assert wired(path) == before
+
+
 def test_the_configuration_of_another_set_is_left_alone(cli, tmp_path):
     _, path = fresh(tmp_path)
     GestureSet(tmp_path / "other.db").add(TAKES)

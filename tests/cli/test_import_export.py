@@ -148,3 +148,9 @@ def test_an_exported_file_that_was_cut_is_refused(whole_lines, tmp_path, person)
         read_collection(tmp_path)
     path.rename(path.with_name("short.csv"))
     assert len(read_collection(tmp_path).items) == 1
+
+
+@pytest.mark.parametrize("simulated", [True, False])
+def test_an_export_says_if_its_takes_are_simulated(cli, tmp_path, simulated):
+    GestureSet(tmp_path / "gestures.db", simulated=simulated).add([Person().gesture("play")])
+    assert ("are simulated" in cli("export", "saved").stderr) == simulated

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter
 
 from flickcue.cli import options
-from flickcue.cli.output import counted, counted_kinds, result
+from flickcue.cli.output import counted, counted_kinds, result, say
 from flickcue.core.errors import SetError
 
 
@@ -40,3 +40,5 @@ def command(
         {"folder": str(folder), "takes": takes, "gestures": contents.gestures, **postures, **others},
         as_json,
     )
+    if any(take.simulated for take in contents.takes):
+        say("These takes are simulated. A file has no mark for that, so an import will count them as real.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument
 
 from flickcue.cli import options
+from flickcue.cli.changing import BoundIn, changing
 from flickcue.cli.collection import CollectionReader
 from flickcue.cli.output import counted, result, say
 
@@ -22,6 +23,7 @@ def command(
     *,
     reader: CollectionReader,
     set_path: options.SetPath = options.DEFAULT_SET,
+    config: BoundIn = None,
     as_json: options.Json = False,
 ) -> None:
     """Add a labelled collection of takes: all of it, or nothing."""
@@ -32,16 +34,17 @@ def command(
     collection = reader.collection(path, teachable=True)
     takes = [item.recording for item in collection.items]
     exported, settings = collection.settings is not None, _settings(collection, gesture_set)
-    added = gesture_set.add(
-        takes,
-        collection.everyday,
-        f"import {path}",
-        poses=collection.poses,
-        dials=collection.dials,
-        nothing=collection.nothing,
-        exported=exported,
-        **settings,
-    )
+    with changing(gesture_set, config):
+        added = gesture_set.add(
+            takes,
+            collection.everyday,
+            f"import {path}",
+            poses=collection.poses,
+            dials=collection.dials,
+            nothing=collection.nothing,
+            exported=exported,
+            **settings,
+        )
     _report(collection, added, set_path, as_json)
     if settings.get("any_grip"):
         say("The export was made for any grip, so now the whole set is. To change that: flickcue grip fixed")
