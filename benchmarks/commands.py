@@ -48,9 +48,5 @@ def _timed(command: str, folder: Path) -> float:
         shutil.rmtree(copy)
 
 
-def main() -> None:
-    show_both(measure)
-
-
 if __name__ == "__main__":
-    main()
+    show_both(measure)

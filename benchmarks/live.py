@@ -23,8 +23,9 @@ from flickcue.simulate import DVD_COMMANDS, Person
 from flickcue.store import GestureSet
 
 RATE = 100.0
-ROUNDS = int(os.environ.get("ROUNDS", 13))  # of the eight gestures, in real time: about 13 s each
-EVERYDAY_SECONDS = 30
+ROUNDS = int(os.environ.get("ROUNDS", 8))  # of the eight gestures, in real time: about 13 s each
+FEW_ROUNDS = ROUNDS // 4 + 1
+EVERYDAY_SECONDS = 20
 
 
 Write = Callable[[int, Floats], object]  # a sample's time in ms, and its six values
@@ -39,6 +40,9 @@ def run() -> Iterator[Row]:
         for name, (sensor, rounds) in SENSORS.items():
             with sensor() as (address, connect):
                 yield from _running(name, folder, person, address, connect, rounds)
+        GestureSet(folder / "gestures.db").add([], poses=[person.pose("tilt up")], dials=[person.sweep("twist")])
+        with _udp() as (address, connect):
+            yield from _running("UDP, with a pose and a dial", folder, person, address, connect, FEW_ROUNDS)
 
 
 @contextmanager
@@ -68,7 +72,7 @@ def _serial() -> Iterator[Sensor]:
         yield f"serial:{os.ttyname(port.fileno())}", lambda _: lambda stamp, values: board.write(line_of(stamp, values))
 
 
-SENSORS = {"UDP": (_udp, ROUNDS), "serial": (_serial, ROUNDS // 3 + 1), "OSC": (_osc, ROUNDS // 3 + 1)}
+SENSORS = {"UDP": (_udp, ROUNDS), "serial": (_serial, FEW_ROUNDS), "OSC": (_osc, FEW_ROUNDS)}
 
 
 def line_of(stamp: int, values: Floats) -> bytes:

@@ -138,9 +138,5 @@ async def _watch(page: Page, process: psutil.Process, board: Board) -> list[Row]
     ]
 
 
-def main() -> None:
-    show_both(measure)
-
-
 if __name__ == "__main__":
-    main()
+    show_both(measure)
