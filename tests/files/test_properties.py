@@ -3,6 +3,7 @@ import json
 from unittest.mock import patch
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,7 +70,7 @@ def test_our_own_files_read_back_bit_for_bit(recording, clock, tmp_path):
 
 
 SPLINTERS = [
-    *',;\t |"\n\r:=.-+#@[]{}()e\0',
+    *',;\t |"\n\r:=.-+#@[]{}()e\0\f\xa0',
     "\n\n",
     "nan",
     "inf",
@@ -179,3 +180,11 @@ def test_a_short_file_is_read_as_a_long_one_would_be(recording, separator, edits
     as_short = outcome()
     with patch("flickcue.files.formats.parser.SHORT_CHARACTERS", 0):
         assert outcome() == as_short
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\f", "\t"])
+@pytest.mark.parametrize("short", [0, 10_000])
+def test_any_white_space_divides_cells_that_spaces_divide(space, short, parse):
+    rows = "".join(f"{20 * row} 0.{row}{space * (row == 9) or ' '}0.2 9.8\n" for row in range(12))
+    with patch("flickcue.files.formats.parser.SHORT_CHARACTERS", short):
+        assert len(parse("t ax ay az\n" + rows)[0]) == 12

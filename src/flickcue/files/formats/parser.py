@@ -77,7 +77,7 @@ def _any_cells(text: str, separator: str, width: int, kinds: dict[int, str], dec
 
 def _is_plain(text: str, separator: str) -> bool:
     """Whether one character divides the cells, and each pair of quotes encloses a whole cell."""
-    if separator == LOOSE_COMMA or (separator == SPACES and re.search("  |\t|\n |^ ", text)):
+    if separator == LOOSE_COMMA or (separator == SPACES and re.search(r"  |[^\S \n]|\n |^ ", text)):
         return False
     quoted_cell = rf'(?<![^{separator}\n])"[^"\n]*+"(?=[{separator}\n])'
     return '"' not in text or re.fullmatch(rf'(?:[^"]*+{quoted_cell})*+[^"]*+', text) is not None
