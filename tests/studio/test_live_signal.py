@@ -9,6 +9,7 @@ from flickcue import Recording
 from flickcue.studio.live_signal import MOST_POINTS, SECONDS, LiveSignal
 
 from ..live.rig import eventually
+from .test_interrupted import with_a_board
 
 INKED_SHARE = """canvas => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -55,3 +56,17 @@ def test_the_signal_grows_across_the_page_and_survives_a_reload(start_studio, ne
     expect(page.locator("#no-signal")).to_be_hidden()
     page.evaluate("new Promise(requestAnimationFrame)")
     assert page.locator("#signal").evaluate(INKED_SHARE) > 0.6
+
+
+def test_a_dropout_is_not_drawn_as_rest(rig, start_studio, new_page):
+    page, (studio, board) = new_page(), with_a_board(rig, start_studio)
+    board.rest(2)
+    board.unplug()
+    board.rest(3)
+    board.unplugged = False
+    board.rest(1)
+    board.unplug()
+    page.goto(studio.url)
+    expect(page.locator("#no-signal")).to_be_hidden()
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert 0.2 < page.locator("#signal").evaluate(INKED_SHARE) < 0.7

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 
 const AXES = ["x", "y", "z"];
+const GAP_SECONDS = 0.5; // a line across a longer gap would look like a hand at rest
 
 export const peakOf = (traces) => Math.max(1, ...traces.flat(2).map(Math.abs));
 
@@ -35,7 +36,11 @@ export function drawSignal(canvas, seconds, points) {
     const scale = (tall / 2 - 10) / Math.max(least, peakOf([axes]));
     axes.forEach((values, axis) => {
       pen.beginPath();
-      values.forEach((value, at) => pen.lineTo(width * (1 + times[at] / seconds), tall * (band + 0.5) + 8 - value * scale));
+      values.forEach((value, at) => {
+        const place = [width * (1 + times[at] / seconds), tall * (band + 0.5) + 8 - value * scale];
+        if (times[at] - times[at - 1] > GAP_SECONDS) pen.moveTo(...place);
+        else pen.lineTo(...place);
+      });
       pen.strokeStyle = style.getPropertyValue(`--${AXES[axis]}`);
       pen.stroke();
     });
