@@ -13,7 +13,7 @@ HERE = Path(__file__).parent
 
 
 def from_scratch(arguments, **options):
-    """As a user starts it."""
+    """As a user starts it. Only then do the variables count that Python or numba reads as it loads."""
     return subprocess.Popen([sys.executable, "-m", "flickcue", *arguments], **options)
 
 

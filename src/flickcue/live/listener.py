@@ -222,7 +222,7 @@ class Listener:
         return sorted(heard, key=lambda each: each.end)
 
     def _is_new(self, movement: Detection | NearMiss) -> bool:
-        """Or else the recogniser before this one has answered it."""
+        """Whether it follows the last gesture heard. A new recogniser is shown that gesture again."""
         return (movement.start + movement.end) / 2 > self._answered
 
     def _note(self, note: str) -> None:

@@ -64,7 +64,7 @@ class PosesAndDials:
             self.dials[number] = tuple(getattr(sweep, field) for field in fields_of(Dial))
         # A hold is a longer rest than the ends of a sweep, so it shows the offset better.
         offsets = _offsets(holds) or _offsets(sweeps)
-        if self and not offsets:
+        if self and not offsets:  # neither shows a rest, so ask the ends of the gestures' takes
             offsets = [gyro_offset([usable(take) for take in gestures]).astype(np.float64)]
         self.gyro_offset = np.median(offsets, axis=0) if offsets else np.zeros(3)
         self._turns: dict[bool, tuple[Array[Turn], dict[str, set[int]]]] = {}
