@@ -33,12 +33,10 @@ def drifts(gyro: Floats, accel: Floats, times: Floats, factors: Sequence[float])
     liveliest = np.argsort(turns[calm].var(axis=1).sum(axis=1))[-MOST_WINDOWS:]
     turns, pushes = turns[calm][liveliest], pushes[calm][liveliest]
     halves = _rotations(np.multiply.outer(factors, turns) * STEP_SECONDS / 2)
-    attitude = np.broadcast_to(np.eye(3), halves[:, :, 0].shape)
-    fixed = np.empty((len(factors), *pushes.shape))
-    for step in range(steps):
-        attitude = attitude @ halves[:, :, step]
-        fixed[:, :, step] = (attitude @ pushes[:, step, :, None])[..., 0]
-        attitude = attitude @ halves[:, :, step]
+    onwards, attitudes = halves[:, :, :-1] @ halves[:, :, 1:], halves.copy()  # from the middle of a step to the next
+    for step in range(1, steps):
+        np.matmul(attitudes[:, :, step - 1], onwards[:, :, step - 1], out=attitudes[:, :, step])
+    fixed = (attitudes @ pushes[..., None])[..., 0]
     velocity = np.cumsum(fixed - fixed.mean(axis=2, keepdims=True), axis=2) * STEP_SECONDS
     drift = np.sqrt(velocity.var(axis=2).sum(axis=2).mean(axis=1))
     # A frame that spins wildly averages gravity away, so it would seem to drift little.
