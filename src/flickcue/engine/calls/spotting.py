@@ -4,7 +4,7 @@ import numpy as np
 
 from flickcue.engine.calls import Doubles, single, stamp
 from flickcue.engine.compiling import compiled, unpacked
-from flickcue.engine.constants import TICK
+from flickcue.engine.constants import TICK_MICROS
 from flickcue.engine.events import QUEUE_LENGTH, Event, take_event
 from flickcue.engine.model import Model
 from flickcue.engine.signals.geometry import Vector
@@ -78,7 +78,8 @@ def due_time(packed_state: Packed, callers: Array[Caller]) -> float:
     ticker = state.ticker
     if not ticker.started or ticker.now == 0:
         return -np.inf
-    return float(callers[0].latest + ticks_until_due(state) * TICK - 1e-6 * (ticker.filled - ticker.lead))
+    micros = ticks_until_due(state) * TICK_MICROS - (ticker.filled - ticker.lead)
+    return float(callers[0].latest + 1e-6 * (micros - 2))  # each of the two times may have been rounded
 
 
 @compiled
