@@ -66,9 +66,8 @@ def primitive(emit: Callable[..., Any]) -> Callable[[Function], Function]:
 
 def compiled(function: Function) -> Function:
     """Compile on first use, and keep the result."""
-    dispatcher = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", pipeline_class=ProgramCompiler)(
-        function
-    )
+    compiling = numba.njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", pipeline_class=ProgramCompiler)
+    dispatcher = compiling(function)
     keep_compiled(dispatcher)
     return cast(Function, dispatcher)
 

@@ -9,6 +9,8 @@ from typing import Any
 from llvmlite.binding import Linkage
 from numba.core import codegen, compiler
 
+_OURS = "_ZN8flickcue"  # how numba's name for each function of this package starts
+
 
 class KernelLibrary(codegen.JITCodeLibrary):
     """The LLVM code of one kernel, without those that it calls."""
@@ -27,6 +29,8 @@ class ProgramCompiler(compiler.Compiler):
 
 
 class ProgramLibrary(codegen.JITCodeLibrary):
+    """The LLVM code of a compiled function, with every kernel under it."""
+
     def finalize(self) -> None:
         callees = _callees_of(self, {})
         self._linking_libraries = [*TopologicalSorter(callees).static_order()][-2::-1]  # LLVM needs each caller first
@@ -35,7 +39,7 @@ class ProgramLibrary(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         """Once nothing else can call a kernel, LLVM may drop the many fields of a Model that it does not read."""
         for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr and function.name.startswith("_ZN8flickcue"):
+            if function.linkage == Linkage.linkonce_odr and function.name.startswith(_OURS):
                 function.linkage = Linkage.internal
         super()._optimize_final_module()
 
