@@ -25,10 +25,12 @@ def spot():
 
 def recognize():
     person, takes = lesson()
-    for model in [*(untaught(name).fit(takes) for name in METHODS), Recognizer(any_grip=True).fit(takes[:2])]:
+    classic = [untaught(name).fit(takes) for name in METHODS]
+    for model in [*classic, Recognizer(any_grip=True).fit(takes[:2])]:
         model.predict(takes)
         model.recognize(takes[0])
-        if hasattr(model, "spot") and not isinstance(model, Recognizer):
+    for model in classic:
+        if hasattr(model, "spot"):
             model.spot(person.stream(["play", "stop"])[0])
 
 

@@ -112,9 +112,8 @@ class Sensors:
         self._newest: dict[str, tuple[float, Sequence[float], Unit | None]] = {}
         self._last_reading = -STALE_SECONDS
         self._device = SenderLock()
-        self._turns: dict[str, SenderLock] = defaultdict(
-            SenderLock
-        )  # by role: an app may send each sensor from its own port
+        # By role, because an app may send each sensor from its own port.
+        self._turns: dict[str, SenderLock] = defaultdict(SenderLock)
 
     @property
     def turn(self) -> int:

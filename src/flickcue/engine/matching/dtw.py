@@ -100,7 +100,7 @@ def _next_column(view: View, frame: int, scratch: Warping) -> None:
     dense(scratch.query[low * width :], scratch.templates[: width * LANES], scratch.squares[low:high], costs)
     before, column, first = scratch.columns[frame % 2], scratch.columns[(frame + 1) % 2], low * LANES
     beyond = min(high + 1, view.frames) * LANES
-    for lane in range(LANES):  # the cells on either side of the band
+    for lane in range(LANES):  # the cells on either side of the band. One loop for both would not vectorise
         column[first + lane] = FAR
     for lane in range(LANES):
         column[beyond + lane] = FAR
